@@ -1,0 +1,1 @@
+"""The algorithms: seeding, couplings, coresets, solvers and baselines."""

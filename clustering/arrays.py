@@ -1,0 +1,9 @@
+"""Names for the kinds of array that pass between modules."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Keys = NDArray[np.uint64]
+Mask = NDArray[np.bool_]

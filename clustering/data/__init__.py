@@ -1,0 +1,1 @@
+"""Points and where they come from: generators, samples, files and the scene."""

@@ -1,0 +1,1 @@
+"""Measurements of the algorithms: TV distances, traces, resampling and matching."""
