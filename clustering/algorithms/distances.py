@@ -1,0 +1,130 @@
+"""Distances and costs, always from coordinate differences, so that data far from 0 stays exact."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering import limits
+from clustering.arrays import Floats, Ints
+
+BLOCK = 16_384  # rows at a time: a few such columns fit the processor's cache
+_FEW_COLUMNS = 6
+_ORDINARY = 1e60
+
+
+def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
+    """Consecutive slices that cover n rows."""
+    return (slice(start, min(start + size, n)) for start in range(0, n, size))
+
+
+def for_passes(points: Floats) -> Floats:
+    """The same points, laid out for repeated passes."""
+    return np.asfortranarray(points) if points.shape[1] <= _FEW_COLUMNS else points
+
+
+def squared_distances(points: Floats, center: Floats) -> Floats:
+    """From each of (n, d) points to one center (d,), or to its own center (n, d)."""
+    if points.shape[1] > _FEW_COLUMNS:
+        offsets = points - center
+        return np.einsum("ij,ij->i", offsets, offsets)
+    places = center.T
+    total = points[:, 0] - places[0]
+    total *= total
+    for axis in range(1, points.shape[1]):
+        offset = points[:, axis] - places[axis]
+        offset *= offset
+        total += offset
+    return total
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """Measures costs, the ℓ-th powers of distances, without overflow or underflow.
+
+    A *gap* orders pairs as distance does: it is the squared distance, or on `wide` data, whose
+    squares would leave the range of a float, the distance itself. A cost is a power of a gap over
+    a *unit*. Where the power could leave the range, the unit is the largest gap in play.
+    """
+
+    ell: float = 2.0
+    wide: bool = False
+
+    @classmethod
+    def fit(cls, points: Floats, ell: float = 2.0) -> "Ruler":
+        """The ruler for these points. Raises ValueError for NaN, infinity or too great a value."""
+        wide = False
+        for block in blocks(len(points), max(1, 2 * BLOCK // points.shape[1])):
+            sizes = np.abs(points[block])
+            largest = sizes.max()
+            if not largest <= limits.MAGNITUDE:
+                row, column = np.argwhere(~(sizes <= limits.MAGNITUDE))[0]
+                raise ValueError(
+                    f"row {block.start + row} holds {points[block][row, column]}, but coordinates "
+                    f"must be finite and within ±{limits.MAGNITUDE:g}"
+                )
+            tiny = sizes.min() < 1 / _ORDINARY and ((sizes < 1 / _ORDINARY) & (sizes > 0)).any()
+            wide = wide or largest > _ORDINARY or bool(tiny)
+        return cls(ell, bool(wide))
+
+    @property
+    def power(self) -> float:
+        """The power of a gap that gives a cost."""
+        return self.ell if self.wide else self.ell / 2
+
+    @property
+    def relative(self) -> bool:
+        """Whether costs need a unit other than 1."""
+        return self.wide or self.ell > 2
+
+    def gaps(self, points: Floats, center: Floats) -> Floats:
+        """From each point to one center (d,), or to its own center (n, d)."""
+        if self.wide:
+            return np.hypot.reduce(points - center, axis=1, initial=0.0)
+        return squared_distances(points, center)
+
+    def table(self, points: Floats, centers: Floats) -> Floats:
+        """The (k, n) gaps from each center to each point; meant for a block of points."""
+        if self.wide or points.shape[1] > _FEW_COLUMNS or len(centers) == 0:
+            gaps = [self.gaps(points, center) for center in centers]
+            return np.array(gaps).reshape(len(centers), len(points))
+        return squared_distances(points, centers[None])  # each axis broadcasts as (k, 1)
+
+    def unit(self, gaps: Floats) -> float:
+        """The gap that shall cost 1."""
+        return (float(gaps.max(initial=0.0)) or 1.0) if self.relative else 1.0
+
+    def costs(self, gaps: Floats, unit: float | Floats = 1.0) -> Floats:
+        """The gaps' costs. At ℓ=2 on ordinary data this is `gaps` itself, not a copy."""
+        if self.relative:
+            with np.errstate(over="ignore"):
+                return (gaps / unit) ** self.power
+        return gaps if self.ell == 2 else gaps**self.power
+
+    def shares(self, gaps: Floats) -> Floats:
+        """Each row's share of the total cost; all 0 if there is no cost."""
+        costs = self.costs(gaps, self.unit(gaps))
+        return costs / (costs.sum() or 1.0)
+
+    def nearest(self, points: Floats, centers: Floats) -> tuple[Ints, Floats]:
+        """Each point's nearest center (the first, in a tie) and its gap to it."""
+        labels, gaps = np.zeros(len(points), np.intp), np.empty(len(points))
+        small = np.min_scalar_type(len(centers))
+        for block in blocks(len(points)):
+            part = for_passes(points[block])
+            best, label = self.gaps(part, centers[0]), np.zeros(len(part), small)
+            for index in range(1, len(centers)):
+                gap = self.gaps(part, centers[index])
+                # Later centers have greater labels, so a maximum selects without branching.
+                np.maximum(label, (gap < best) * small.type(index), out=label)
+                np.minimum(best, gap, out=best)
+            labels[block], gaps[block] = label, best
+        return labels, gaps
+
+    def log_cost(self, gaps: Floats, weights: Floats | None = None) -> float:
+        """The natural logarithm of the total cost, which is in range even where the cost is not."""
+        unit = self.unit(gaps)
+        costs = self.costs(gaps, unit)
+        total = float(costs.sum() if weights is None else costs @ weights)
+        return math.log(total) + self.power * math.log(unit) if total > 0 else -math.inf

@@ -1,0 +1,161 @@
+"""D^ℓ-sampling (the paper's Algorithm 1) as a race of exponential clocks.
+
+The row with the least ticket is the first center. From then on each row's clock runs down at the
+rate of the row's cost, and the first to reach zero is the next center. Clocks are memoryless, so
+each pick is proportional to cost; they are never redrawn, so the picks barely react to an edit.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.algorithms import checks
+from clustering.algorithms.distances import Ruler, blocks, for_passes
+from clustering.algorithms.keys import clocks, tickets
+from clustering.arrays import Floats, Ints, Keys
+
+_SMALL = 3_000  # up to this many rows, choosing contenders costs more than it saves
+_PROBE = 2_048
+
+
+@dataclass(frozen=True)
+class Race:
+    """The winners in pick order. While j + 1 of them stood, `waits[j]` passed, in `units[j]`."""
+
+    rows: Ints
+    waits: Floats
+    units: Floats
+
+    def run_down(self, points: Floats, centers: Floats, ruler: Ruler) -> Floats:
+        """(rounds, n): how much of its clock each point has used after each wait."""
+        gaps = np.minimum.accumulate(ruler.table(points, centers[: len(self.waits)]), axis=0)
+        with np.errstate(over="ignore"):
+            return np.cumsum(self.waits[:, None] * ruler.costs(gaps, self.units[:, None]), axis=0)
+
+    def duration(self, ruler: Ruler, unit: float) -> float:
+        """The whole race's time, with costs measured in `unit`."""
+        with np.errstate(over="ignore"):
+            return float(self.waits @ ruler.costs(unit / self.units))
+
+
+@dataclass
+class _Record:
+    rows: list[int]
+    waits: list[float] = field(default_factory=list)
+    units: list[float] = field(default_factory=list)
+
+
+def race(points: Floats, drawn: Keys, k: int, ruler: Ruler) -> Race:
+    """Race (n, d) points with their tickets. Fewer than k win if fewer than k are distinct.
+
+    Costs only fall, so a row whose clock would outlast a horizon at its present cost cannot win
+    before that horizon. Each stage races the few other rows, the contenders, until the horizon is
+    reached. One stage usually suffices, and the result is always that of the full race.
+    """
+    n = len(points)
+    if n == 0:
+        return Race(np.empty(0, np.intp), np.empty(0), np.empty(0))
+    record = _Record([int(drawn.argmin())])
+    gaps, left = np.empty(n), np.empty(n)
+    for block in blocks(n if k > 1 else 0):
+        gaps[block] = ruler.gaps(points[block], points[record.rows[0]])
+        left[block] = clocks(drawn[block])
+    while len(record.rows) < k:
+        settled = len(record.waits)
+        contenders, horizon, unit = _contenders(gaps, left, k, ruler)
+        pool = for_passes(points.take(contenders, axis=0))
+        _run(record, contenders, pool, gaps[contenders], left[contenders], k, ruler, horizon, unit)
+        if horizon == math.inf or len(record.rows) == k:
+            break
+        _catch_up(record, settled, points, gaps, left, ruler)
+    return Race(np.array(record.rows, np.intp), np.array(record.waits), np.array(record.units))
+
+
+def _contenders(gaps: Floats, left: Floats, k: int, ruler: Ruler) -> tuple[Ints, float, float]:
+    """The rows that could win before a horizon, that horizon, and its unit."""
+    n = len(gaps)
+    wanted = max(n // 96, 2 * k * k, 512)
+    if n > max(_SMALL, 2 * wanted):
+        probe = slice(None, None, max(1, n // _PROBE) | 1)
+        unit = ruler.unit(gaps[probe])
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            finishes = left[probe] / ruler.costs(gaps[probe], unit)
+            place = len(finishes) * wanted // n
+            horizon = float(np.partition(finishes, place)[place])
+            if 0 < horizon < math.inf:
+                near = np.empty(n, bool)
+                for block in blocks(n):
+                    near[block] = left[block] <= horizon * ruler.costs(gaps[block], unit)
+                return np.flatnonzero(near), horizon, unit
+    return np.flatnonzero(gaps), math.inf, 1.0
+
+
+@np.errstate(divide="ignore", over="ignore")
+def _run(
+    record: _Record,
+    rows: Ints,
+    points: Floats,
+    gaps: Floats,
+    left: Floats,
+    k: int,
+    ruler: Ruler,
+    horizon: float,
+    horizon_unit: float,
+) -> None:
+    """Race the contenders, and record each winner that comes within the horizon."""
+    elapsed, settled = 0.0, len(record.rows)
+    while len(record.rows) < k and len(rows):
+        unit = ruler.unit(gaps)
+        costs = ruler.costs(gaps, unit)
+        winner = int((costs / left).argmax())
+        if costs[winner] == 0:
+            return
+        wait = float(left[winner] / costs[winner])
+        elapsed += wait * (ruler.costs(np.array(horizon_unit), unit) if ruler.relative else 1.0)
+        if elapsed > horizon and len(record.rows) > settled:
+            return
+        record.rows.append(int(rows[winner]))
+        record.waits.append(wait)
+        record.units.append(unit)
+        left -= wait * costs
+        left[winner] = 1.0  # any clock will do, since a center costs nothing
+        np.minimum(gaps, ruler.gaps(points, points[winner]), out=gaps)
+
+
+def _catch_up(
+    record: _Record, settled: int, points: Floats, gaps: Floats, left: Floats, ruler: Ruler
+) -> None:
+    """Bring every row's clock and gap up to date with the winners of the last stage."""
+    news = (record.rows[settled + 1 :], record.waits[settled:], record.units[settled:])
+    for block in blocks(len(points)):
+        part, gap, clock = for_passes(points[block]), gaps[block], left[block]
+        for row, wait, unit in zip(*news, strict=True):
+            clock -= wait * ruler.costs(gap, unit)
+            np.minimum(gap, ruler.gaps(part, points[row]), out=gap)
+    left[record.rows] = 1.0
+
+
+def dl_sampling(
+    X: ArrayLike,
+    k: int,
+    *,
+    ell: float = 2.0,
+    seed: int = 0,
+    deleted: ArrayLike = (),
+    keys: ArrayLike | None = None,
+) -> Ints:
+    """Pick k rows of X (n, d) by D^ℓ-sampling, and return their ids in pick order.
+
+    The result depends only on the seed and on the rows not `deleted`, each with its key (by
+    default its position). It is shorter than k if fewer than k distinct points are left.
+    """
+    points, k, ruler, seed = checks.arguments(X, k, ell, seed)
+    n = len(points)
+    drawn = tickets(range(n) if keys is None else checks.as_keys(keys, n), seed)
+    live = checks.live_mask(deleted, n)
+    if live.all():
+        return race(points, drawn, k, ruler).rows
+    ids = np.flatnonzero(live)
+    return ids[race(points.take(ids, axis=0), drawn[ids], k, ruler).rows]
