@@ -1,0 +1,142 @@
+"""Nearest centers for many rows: exact labels, at the speed of a single-precision matrix product.
+
+The product gives a lower bound on every squared distance, and from it an upper bound on the least.
+Where the two nearest centers' bounds overlap, the row is measured again from differences.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.algorithms.distances import BLOCK, Ruler, blocks
+from clustering.arrays import Floats, Ints
+
+Singles = NDArray[np.float32]
+
+_TABLE = 2**17  # entries of a table of distances that stays in the processor's cache
+_FAR = 1e15  # in units of the centers' spread; the square still fits a single
+_FLOOR = 1e-30  # covers what underflows in a single
+
+
+def distances(gaps: Floats, ruler: Ruler) -> Floats:
+    """The distances that these gaps stand for."""
+    return gaps if ruler.wide else np.sqrt(gaps)
+
+
+def own_gaps(points: Floats, centers: Floats, labels: Ints, ruler: Ruler) -> Floats:
+    """From each point to the center that its label names."""
+    gaps = np.empty(len(points))
+    for block in blocks(len(points), max(256, 2 * BLOCK // points.shape[1])):
+        gaps[block] = ruler.gaps(points[block], centers.take(labels[block], axis=0))
+    return gaps
+
+
+def two_least(table: Floats) -> tuple[Ints, Floats, Floats]:
+    """For each column, the place of the least entry, that entry and the next. Spoils the table."""
+    labels, least = table.argmin(axis=0), table.min(axis=0)
+    table[labels, np.arange(len(labels))] = np.inf
+    return labels, least, table.min(axis=0)
+
+
+class Locator:
+    """Finds the nearest centers of fixed points, for centers in the region of the first ones."""
+
+    def __init__(self, points: Floats, centers: Floats, ruler: Ruler) -> None:
+        n, d = points.shape
+        self.points, self.ruler = points, ruler
+        self.origin = np.sort(centers, axis=0)[len(centers) // 2]
+        self.unit = max(float(np.abs(centers - self.origin).max()), 1e-300)
+        self.rounding = (d + 8) * 2.0**-23
+        self.lifted = np.empty((d + 2, n), np.float32)  # coordinates, 1 and the squared length
+        for block in blocks(n, max(64, 4 * BLOCK // d)):
+            self._lift(points[block], self.lifted[:, block])
+
+    @np.errstate(over="ignore")
+    def _lift(self, points: Floats, out: Singles) -> None:
+        offsets = np.subtract(points.T, self.origin[:, None], order="C")
+        np.multiply(offsets, 1 / self.unit, out=out[:-2], casting="same_kind")
+        np.einsum("ij,ij->j", out[:-2], out[:-2], out=out[-1])
+        out[-1] *= 1 - self.rounding
+        out[-2] = 1
+        if not out[-1].max() < _FAR**2:  # all bounds become 0, which proves nothing
+            out[:, ~(out[-1] < _FAR**2)] = 0
+
+    def locate(self, centers: Floats, rows: Ints | None = None) -> tuple[Ints, Singles]:
+        """The rows' labels, and at least how much farther the next center is, in `unit`s."""
+        k, n = len(centers), len(self.points) if rows is None else len(rows)
+        labels, margins = np.zeros(n, np.intp), np.full(n, _FAR, np.float32)
+        if k == 1:
+            return labels, margins
+        own = np.empty((len(self.lifted), k), np.float32)
+        self._lift(centers, own)
+        factors = np.vstack([-2 * own[:-2], own[-1], own[-2]]).T.copy()
+        for block in blocks(n, min(BLOCK, max(256, _TABLE // k))):
+            part = self.lifted[:, block] if rows is None else self.lifted.take(rows[block], axis=1)
+            labels[block], margins[block] = self._bound(factors @ part, part[-1])
+        unsure = np.flatnonzero(margins <= 0)
+        for block in blocks(len(unsure), max(256, _TABLE // k)):
+            places = unsure[block]
+            part = self.points[places if rows is None else rows[places]]
+            labels[places], near, far = two_least(self.ruler.table(part, centers))
+            lead = distances(far, self.ruler) * (1 - 1e-6) - distances(near, self.ruler)
+            margins[places] = np.clip(lead, 0, min(_FAR * self.unit, 1e300)) / self.unit
+        return labels, margins
+
+    def _bound(self, table: Singles, lengths: Singles) -> tuple[NDArray[np.int32], Singles]:
+        """With its center's number in the low bits of each entry, a minimum also gives the label."""
+        k = len(table)
+        low = (1 << (k - 1).bit_length()) - 1
+        words = table.view(np.int32)
+        words &= ~low
+        words |= np.arange(k, dtype=np.int32)[:, None]
+        both = np.empty((2, table.shape[1]), np.int32)
+        least = words.min(axis=0, out=both[0])
+        labels, above = least & low, least + 1
+        words -= above  # the least entry wraps round to the greatest unsigned number
+        np.add(words.view(np.uint32).min(axis=0).view(np.int32), above, out=both[1])
+        near, far = squares = np.maximum(both, 0, out=both).view(np.float32)
+        near += 6 * self.rounding * lengths
+        near += _FLOOR
+        far *= 1 - 8 * self.rounding - low * 2.0**-21
+        np.sqrt(squares, out=squares)
+        return labels, far - near
+
+
+def nearest_labels(points: Floats, centers: Floats, ruler: Ruler) -> Ints:
+    """The labels of `Ruler.nearest`, sooner."""
+    if len(points) < 2_000 and len(centers) < 16:
+        return ruler.nearest(points, centers)[0]
+    labels = np.empty(len(points), np.intp)
+    for block in blocks(len(points), 8 * BLOCK):
+        labels[block] = Locator(points[block], centers, ruler).locate(centers)[0]
+    return labels
+
+
+class Assignment:
+    """Labels that follow moving centers, after Hamerly (2010).
+
+    A row's margin shrinks by at most the two greatest moves in each step, so the row needs no
+    second look until the running total of those moves has used its margin up.
+    """
+
+    def __init__(self, points: Floats, centers: Floats, ruler: Ruler) -> None:
+        self._locator = Locator(points, centers, ruler)
+        self.labels, self._due = self._locator.locate(centers)
+        self._travelled = 0.0
+
+    def follow(self, centers: Floats, moves: Floats) -> tuple[Ints, Ints]:
+        """Update the labels after the centers moved that far. Returns who left which cluster."""
+        self._travelled += float(np.sort(moves)[-2:].sum()) / self._locator.unit
+        self._travelled = min(self._travelled, _FAR)
+        rows = np.flatnonzero(self._due <= self._travelled * (1 + 1e-6))
+        if 2 * len(rows) > len(self.labels):
+            old, self._travelled = self.labels, 0.0
+            self.labels, self._due = self._locator.locate(centers)
+            rows = np.flatnonzero(old != self.labels)
+            return rows, old[rows]
+        old = self.labels[rows]
+        new, margins = self._locator.locate(centers, rows)
+        self._due[rows] = margins + self._travelled
+        changed = np.flatnonzero(old != new)
+        rows = rows[changed]
+        self.labels[rows] = new[changed]
+        return rows, old[changed]

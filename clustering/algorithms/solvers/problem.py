@@ -1,0 +1,51 @@
+"""What every solver is given, and what it hands back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from clustering.algorithms.distances import Ruler
+from clustering.arrays import Floats, Ints, Keys
+
+Kind = Literal["start", "move", "swap", "refused"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """The centers after one step, and their exact cost. A refused swap leaves both as they were."""
+
+    kind: Kind
+    centers: Floats
+    log_cost: float
+    row: int | None = None  # the row that a swap tried
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A solver's (k, d) centers, with the steps that led to them if those were recorded."""
+
+    centers: Floats
+    steps: tuple[Step, ...] = ()
+    iterations: int = 0  # of the last descent
+    labels: Ints | None = None  # each row's nearest center, where the solver had it at hand
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Weighted points to cluster. `steps` collects the record, if one is wanted."""
+
+    points: Floats
+    weights: Floats | None
+    ruler: Ruler
+    seed: int = 0
+    keys: Keys | None = None
+    steps: list[Step] | None = None
+
+    def note(self, kind: Kind, centers: Floats, row: int | None = None) -> None:
+        """Record a step, unless nobody is watching or it is a move that moved nothing."""
+        if self.steps is None or (kind == "move" and (centers == self.steps[-1].centers).all()):
+            return
+        if kind == "refused":
+            cost = self.steps[-1].log_cost
+        else:
+            cost = self.ruler.log_cost(self.ruler.nearest(self.points, centers)[1], self.weights)
+        self.steps.append(Step(kind, centers.copy(), cost, row))

@@ -1,0 +1,162 @@
+import itertools
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from clustering.algorithms.distances import Ruler
+from clustering.algorithms.race import dl_sampling
+from clustering.algorithms.solvers import EXACT_ROWS, SOLVERS, nearest_labels, solve, solver_label
+
+
+def blobs(n, k, d=2, seed=0, spread=1.0):
+    rng = np.random.default_rng(seed)
+    return rng.uniform(-10, 10, (k, d))[rng.integers(k, size=n)] + spread * rng.normal(size=(n, d))
+
+
+def log_cost(points, centers, ell=2.0, weights=None):
+    ruler = Ruler.fit(points, ell)
+    return ruler.log_cost(ruler.nearest(points, centers)[1], weights)
+
+
+def odd_data(n):
+    cloud = blobs(n, 3)
+    return {
+        "one point": cloud[:1],
+        "identical": np.full((n, 2), 0.1),
+        "collinear": np.outer(cloud[:, 0], [1, 2]),
+        "constant column": np.column_stack([cloud[:, 0], np.full(n, 7.3)]),
+        "far from the origin": 1e9 + np.round(cloud),
+        "tiny": cloud * 1e-200,
+        "huge": cloud * 1e200,
+        "one far outlier": np.vstack([cloud[1:], [1e150, 0]]),
+        "two far groups": cloud + 1e12 * (np.arange(n) % 2)[:, None],
+        "one column": cloud[:, :1],
+        "many columns": blobs(n, 3, d=20),
+    }
+
+
+@pytest.mark.parametrize("ell", [1, 1.5, 2, 3, 60])
+@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("kind", odd_data(3))
+def test_the_cost_never_rises_on_odd_data(kind, name, ell):
+    points = odd_data(7 if name == "exact" else 60)[kind]
+    weights = np.random.default_rng(1).uniform(0.5, 3, len(points))
+    start = points[dl_sampling(points, 3, ell=ell)]
+    fit = solve(name, points, weights, start, ell=ell, record=True)
+    costs = [step.log_cost for step in fit.steps]
+    assert fit.centers.shape == start.shape
+    assert np.isfinite(fit.centers).all()
+    assert all(after <= before + 1e-5 for before, after in itertools.pairwise(costs))
+    assert costs[-1] == pytest.approx(log_cost(points, fit.centers, ell, weights))
+    assert np.array_equal(fit.centers, solve(name, points, weights, start, ell=ell).centers)
+
+
+@pytest.mark.parametrize("kind", odd_data(3))
+def test_quick_labels_are_the_exact_labels(kind):
+    points = odd_data(5_000)[kind]
+    ruler = Ruler.fit(points)
+    for k in (1, 2, 17):
+        centers = points[dl_sampling(points, k)]
+        assert np.array_equal(
+            nearest_labels(points, centers, ruler), ruler.nearest(points, centers)[0]
+        )
+
+
+@pytest.mark.parametrize("kind", odd_data(3))
+def test_bounds_never_hide_a_change_of_label(kind):
+    points = odd_data(12_000)[kind]
+    fit = solve("descent", points, None, points[dl_sampling(points, 6)])
+    assert np.array_equal(fit.labels, Ruler.fit(points).nearest(points, fit.centers)[0])
+
+
+@pytest.mark.parametrize(("n", "d"), [(200, 2), (20_000, 2), (9_000, 9)])
+def test_each_step_is_a_step_of_lloyd(n, d):
+    points = blobs(n, 4, d, spread=3)
+    weights = np.random.default_rng(0).uniform(0.1, 2, n)
+    steps = solve("descent", points, weights, points[:6], record=True).steps
+    assert len(steps) > 3
+    for before, after in itertools.pairwise(steps[:25]):
+        labels = Ruler().nearest(points, before.centers)[0]
+        means = [np.average(points[labels == j], 0, weights[labels == j]) for j in range(6)]
+        np.testing.assert_allclose(after.centers, means, atol=1e-9)
+
+
+@pytest.mark.parametrize("ell", [1, 1.3, 3, 10, 100])
+def test_one_center_reaches_the_minimum(ell):
+    from scipy.optimize import minimize
+
+    points = blobs(40, 2)
+    found = solve("descent", points, None, points[:1], ell=ell).centers
+    best = minimize(lambda c: log_cost(points, c[None], ell), points.mean(0), method="Nelder-Mead")
+    assert log_cost(points, found, ell) <= best.fun + 2e-3 * ell
+
+
+def test_a_median_stays_on_a_heavy_point():
+    points = np.array([[0.0, 0], [1, 0], [0, 1]])
+    assert not solve("descent", points, np.array([5.0, 1, 1]), points[:1], ell=1).centers.any()
+
+
+def test_an_empty_cluster_restarts():
+    points = np.array([[0.0], [1], [10], [11]])
+    centers = solve("descent", points, None, np.array([[5.0], [99]])).centers
+    assert sorted(centers.ravel()) == [0.5, 10.5]
+
+
+@pytest.mark.parametrize("ell", [1, 2])
+def test_swaps_escape_a_local_optimum(ell):
+    points = np.array([[0.0], [1], [100], [101], [200], [201]])
+    start = np.array([[0.0], [1], [150]])
+    fit = solve("swap", points, None, start, ell=ell, record=True)
+    assert solve("descent", points, None, start, ell=ell).centers[1] == 1
+    np.testing.assert_allclose(np.sort(fit.centers.ravel()), [0.5, 100.5, 200.5], atol=0.51)
+    assert {"start", "swap", "refused"} <= {step.kind for step in fit.steps}
+    assert all((step.row is None) == (step.kind in ("start", "move")) for step in fit.steps)
+
+
+def test_swaps_follow_the_keys_and_not_the_order():
+    points, keys = blobs(400, 12), np.arange(400, dtype=np.uint64)
+    order = np.random.default_rng(0).permutation(400)
+    np.testing.assert_allclose(
+        solve("swap", points, None, points[:9], keys=keys).centers,
+        solve("swap", points[order], None, points[:9], keys=keys[order]).centers,
+    )
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 4])
+def test_the_exact_search_matches_brute_force(k):
+    rng = np.random.default_rng(k)
+    points, weights = rng.normal(size=(6, 2)), rng.uniform(0.2, 3, 6)
+
+    def cost(labels):
+        parts = [(points[labels == j], weights[labels == j]) for j in set(labels)]
+        return sum(w @ ((p - np.average(p, 0, w)) ** 2).sum(1) for p, w in parts)
+
+    best = min(cost(np.array((0, *rest))) for rest in itertools.product(range(k), repeat=5))
+    found = solve("exact", points, weights, points[:k]).centers
+    assert log_cost(points, found, 2, weights) == pytest.approx(np.log(best))
+
+
+@pytest.mark.parametrize("ell", [1, 1.5, 4, 60])
+def test_no_local_search_beats_the_exact_search(ell):
+    points = blobs(9, 4, seed=3)
+    best = log_cost(points, solve("exact", points, None, points[:3], ell=ell).centers, ell)
+    for seed in range(3):
+        start = points[dl_sampling(points, 3, seed=seed)]
+        found = solve("swap", points, None, start, ell=ell).centers
+        assert best <= log_cost(points, found, ell) + 1e-5
+
+
+def test_refusals_name_their_cause():
+    points = blobs(EXACT_ROWS + 1, 3)
+    with pytest.raises(ValueError, match=f"at most {EXACT_ROWS} distinct rows"):
+        solve("exact", points, None, points[:2])
+    with pytest.raises(ValueError, match="one of descent, swap, exact"):
+        solve("magic", points, None, points[:2])
+    assert [solver_label("descent", ell) for ell in (2, 1)] == ["Lloyd", "k-medians"]
+
+
+def test_the_solvers_need_only_numpy():
+    code = "import sys, clustering.algorithms.stable; print({'scipy', 'sklearn'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
