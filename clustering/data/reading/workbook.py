@@ -1,0 +1,97 @@
+"""Excel workbooks."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from clustering.data.reading.refusals import (
+    MARGIN,
+    TooLargeError,
+    check_shape,
+    check_unpacked,
+    listed,
+    quoted,
+)
+from clustering.data.reading.table import Table
+from clustering.data.reading.values import table_of_rows
+
+_PLACE = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_SHARED = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
+
+
+def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
+    """The given sheet, or else the visible one with the most numbers to cluster."""
+    _check_extent(archive)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = [s.name for s in sheets]
+    if sheet is not None and sheet not in names:
+        raise ValueError(f"There is no sheet {quoted(sheet)}; there are {listed(names)}.")
+    visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+
+    def merit(table: Table) -> tuple[bool, int]:
+        return len(table.numeric) > 1, table.rows * len(table.numeric)
+
+    best, failure, failed_cells = None, "The workbook has no sheets.", -1
+    for name in [sheet] if sheet is not None else visible or names:
+        cells = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            table = table_of_rows(cells.iter_rows() if cells.height else [], cells.width)
+        except TooLargeError:
+            raise
+        except ValueError as error:
+            if cells.height * cells.width > failed_cells:
+                failure, failed_cells = f"Sheet {quoted(name)}: {error}", cells.height * cells.width
+            continue
+        if best is None or merit(table) > merit(best):
+            best = replace(table, sheets=names, sheet=name)
+    if best is None:
+        raise ValueError(failure)
+    if sheet is None and len(names) > 1:
+        note = (
+            f"Read sheet {quoted(best.sheet)}, which has the most numbers of {len(names)} sheets."
+        )
+        best = replace(best, layout_notes=[note, *best.layout_notes])
+    return best
+
+
+def _check_extent(archive: ZipFile) -> None:
+    """Calamine builds each sheet's whole rectangle, with a copy of a shared text in each cell."""
+    size = sum(part.file_size for part in archive.infolist())
+    check_unpacked(size)
+    parts = sorted(archive.namelist(), key=lambda name: "sharedstrings" not in name.lower())
+    lengths: list[int] = []
+    for name in parts:
+        height = width = 0
+        for block in _blocks(archive, name):
+            if "sharedstrings" in name.lower():
+                lengths += map(len, re.split(rb"</(?:\w+:)?si>|<si/>", block)[:-1])
+            elif "sheet" in name.lower() and (places := _PLACE.findall(block)):
+                letters, rows = map(set, zip(*places, strict=True))
+                height = max(height, *(int(row[:12]) for row in rows))
+                width = max(width, *map(_column_number, letters))
+                check_shape(height - MARGIN, width)
+                size += sum(
+                    lengths[i] for i in map(int, _SHARED.findall(block)) if i < len(lengths)
+                )
+                check_unpacked(size)
+
+
+def _blocks(archive: ZipFile, name: str) -> Iterator[bytes]:
+    """A part of the archive in pieces that end with a row or a shared text."""
+    with archive.open(name) as part:
+        rest = b""
+        while block := part.read(max(2**20, len(rest))):
+            rest += block
+            cut = max(rest.rfind(b"row>") + 4, rest.rfind(b"/si>") + 4)
+            yield rest[:cut]
+            rest = rest[cut:]
+        yield rest
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**i for i, code in enumerate(reversed(letters[:8].upper())))
