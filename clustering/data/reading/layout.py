@@ -123,7 +123,9 @@ def _names(row: Row, numeric: list[int]) -> bool:
     if not numbers:
         return any(re.search(r"\w", row[j]) for j in words)
     worded = any(not re.search(r"\d", row[j]) for j in words)
-    return worded and all(map(str.isdecimal, numbers)) and 2 * len(words) > len(numeric)
+    if numbers == list(map(str, range(max(2, len(numbers))))):  # 0, 1, cluster
+        return worded
+    return worded and all(map(str.isdecimal, numbers)) and 2 * len(words) >= max(len(numeric), 3)
 
 
 def _as_header(row: Row, numeric: list[int], width: int, spaced: bool) -> Row | None:
@@ -158,5 +160,5 @@ def _numbers_as_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if len(steps) > 1 or (len(at) < 3 and values != [0, 1]):
         return False
     fractions = sum(not cell.strip(" -").isdecimal() for cell in under)
-    worded = any(j < len(row) and (is_word(row[j]) or not row[0]) for j in numeric)
-    return (worded and values[0] == 0) or (len(below) >= 5 and fractions > 0.9 * len(under))
+    indexed = values[0] == 0 and not row[0] and all(other and other[0] for other in below)
+    return indexed or (len(below) >= 5 and fractions > 0.9 * len(under))

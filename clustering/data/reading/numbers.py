@@ -29,6 +29,7 @@ _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?(?:e[+-]?\d+)?|inf|infinity)", re.I |
 _SIGNS = str.maketrans("−–’", "--'", "\u200b\u200e\u200f\ufeff\0")
 _UNIT = re.compile(r" ?[$€£¥₹%°] ?")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+_NUMERAL = re.compile(r"(?:[\W\d\0eE]*|\W*inf(?:inity)?\W*)", re.IGNORECASE)  # a quick first test
 _LONGEST = 400
 
 
@@ -49,7 +50,7 @@ def number(cell: str, decimal: str = ".") -> float:
     """The cell's value, or NaN. The decimal mark settles only what reads both ways, as 1,234."""
     if decimal == "." and _PLAIN.fullmatch(cell):
         return float(cell)
-    if len(cell) > _LONGEST:
+    if len(cell) > _LONGEST or not _NUMERAL.fullmatch(cell):
         return math.nan
     text = _UNIT.sub("", unicodedata.normalize("NFKC", cell).translate(_SIGNS)).strip()
     text = text.removeprefix("'")

@@ -76,7 +76,7 @@ def _head(lines: list[bytes]) -> list[str]:
         head.append(line.decode())
         if not is_comment(head[-1:]) and re.search(rb"\d", line):
             rows, size = rows + 1, size + len(line)
-        if rows >= 100 or (rows >= 8 and size > 20_000):
+        if rows >= 50 or (rows >= 8 and size > 5_000):
             break
     return head
 
