@@ -8,15 +8,15 @@ from typing import Any
 
 _HOMES = {
     "dl_sampling": "algorithms.race",
-    "coreset": "algorithms.transform",
-    "cluster_coreset": "algorithms.transform",
+    "coreset": "algorithms.coreset_api",
+    "cluster_coreset": "algorithms.coreset_api",
     "influence": "measures.tv",
     "deletion_tv": "measures.tv",
     "coreset_influence": "measures.coreset_tv",
     "coreset_deletion_tv": "measures.coreset_tv",
     "exact_distribution": "measures.exact",
-    "replay": "algorithms.online",
-    "Stream": "algorithms.online",
+    "replay": "algorithms.online.replay",
+    "Stream": "algorithms.online.stream",
     "StableKMeans": "estimator",
     "read_points": "data.reading",
 }

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clustering import limits
 from clustering.algorithms.distances import Ruler
 from clustering.arrays import Floats, Keys, Mask
 
@@ -53,6 +54,11 @@ def real(name: str, value: Any, least: float) -> float:
 def settings(k: Any, ell: Any, seed: Any) -> tuple[int, float, int]:
     """The three settings that every algorithm takes."""
     return whole("k", k), real("ell", ell, 1), whole("seed", seed, 0)
+
+
+def coreset_settings(size: Any, eps: Any) -> tuple[int, float]:
+    """The number of draws and the jitter."""
+    return whole("size", size, 1, limits.ROWS), real("eps", eps, 1e-9)
 
 
 def arguments(X: ArrayLike, k: Any, ell: Any, seed: Any) -> tuple[Floats, int, Ruler, int]:

@@ -1,7 +1,7 @@
 """Distances and costs, always from coordinate differences, so that data far from 0 stays exact."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,6 +67,11 @@ class Ruler:
             tiny = sizes.min() < 1 / _ORDINARY and ((sizes < 1 / _ORDINARY) & (sizes > 0)).any()
             wide = wide or largest > _ORDINARY or bool(tiny)
         return cls(ell, bool(wide))
+
+    @staticmethod
+    def ordinary(point: Iterable[float]) -> bool:
+        """Whether one point is sure to leave `fit` as it was; quicker than asking `fit`."""
+        return all(1 / _ORDINARY <= abs(value) <= _ORDINARY or value == 0 for value in point)
 
     @property
     def power(self) -> float:

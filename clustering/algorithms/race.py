@@ -27,6 +27,7 @@ class Race:
     rows: Ints
     waits: Floats
     units: Floats
+    work: int = 0  # distances computed
 
     def run_down(self, points: Floats, centers: Floats, ruler: Ruler) -> Floats:
         """(rounds, n): how much of its clock each point has used after each wait."""
@@ -45,10 +46,12 @@ class _Record:
     rows: list[int]
     waits: list[float] = field(default_factory=list)
     units: list[float] = field(default_factory=list)
+    work: int = 0
 
 
-def race(points: Floats, drawn: Keys, k: int, ruler: Ruler) -> Race:
+def race(points: Floats, drawn: Keys, k: int, ruler: Ruler, weights: Floats | None = None) -> Race:
     """Race (n, d) points with their tickets. Fewer than k win if fewer than k are distinct.
+    A row with a weight, which must be positive, counts as that many rows.
 
     Costs only fall, so a row whose clock would outlast a horizon at its present cost cannot win
     before that horizon. Each stage races the few other rows, the contenders, until the horizon is
@@ -57,11 +60,14 @@ def race(points: Floats, drawn: Keys, k: int, ruler: Ruler) -> Race:
     n = len(points)
     if n == 0:
         return Race(np.empty(0, np.intp), np.empty(0), np.empty(0))
-    record = _Record([int(drawn.argmin())])
+    ranks = drawn if weights is None else -np.log1p((drawn >> 11) * -(2.0**-53)) / weights
+    record = _Record([int(ranks.argmin())], work=n)
     gaps, left = np.empty(n), np.empty(n)
     for block in blocks(n if k > 1 else 0):
         gaps[block] = ruler.gaps(points[block], points[record.rows[0]])
         left[block] = clocks(drawn[block])
+    if weights is not None and k > 1:
+        left /= weights
     while len(record.rows) < k:
         settled = len(record.waits)
         contenders, horizon, unit = _contenders(gaps, left, k, ruler)
@@ -70,7 +76,8 @@ def race(points: Floats, drawn: Keys, k: int, ruler: Ruler) -> Race:
         if horizon == math.inf or len(record.rows) == k:
             break
         _catch_up(record, settled, points, gaps, left, ruler)
-    return Race(np.array(record.rows, np.intp), np.array(record.waits), np.array(record.units))
+    rows = np.array(record.rows, np.intp)
+    return Race(rows, np.array(record.waits), np.array(record.units), record.work)
 
 
 def _contenders(gaps: Floats, left: Floats, k: int, ruler: Ruler) -> tuple[Ints, float, float]:
@@ -119,6 +126,7 @@ def _run(
         record.rows.append(int(rows[winner]))
         record.waits.append(wait)
         record.units.append(unit)
+        record.work += len(rows)
         left -= wait * costs
         left[winner] = 1.0  # any clock will do, since a center costs nothing
         np.minimum(gaps, ruler.gaps(points, points[winner]), out=gaps)
@@ -135,6 +143,7 @@ def _catch_up(
             clock -= wait * ruler.costs(gap, unit)
             np.minimum(gap, ruler.gaps(part, points[row]), out=gap)
     left[record.rows] = 1.0
+    record.work += len(points) * (len(record.waits) - settled)
 
 
 def dl_sampling(

@@ -1,0 +1,115 @@
+"""The TV distance of a deletion for the coreset.
+
+It is exact, up to sampling error, for the whole record of seeds and draws, and so an upper bound
+for the centers of any solver that sees only the coreset.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.algorithms import checks
+from clustering.algorithms.coreset import chance, importance, new_part
+from clustering.algorithms.distances import Ruler, for_passes
+from clustering.arrays import Floats, Ints
+from clustering.measures.estimate import Estimate, mean_of
+from clustering.measures.tv import log_avoidance, pick_chances, samples
+
+
+def average_bound(n: int, k: int, size: int, eps: float) -> float:
+    """An upper bound on the coreset's average sensitivity."""
+    return min(1.0, (k + size * (1 + 2 / eps)) / n)
+
+
+def draw_tv(before: Floats, after: Floats, eps: float) -> float:
+    """The TV distance of one draw, given every row's chance before and after."""
+    return min(1.0, float(new_part(before, after, eps)[1].sum()) / (eps / 2))
+
+
+@np.errstate(divide="ignore")
+def _log_survival(tv: Floats | float, size: int) -> Floats:
+    return size * np.log1p(-np.minimum(tv, 1.0))
+
+
+def set_bound(
+    kept: Floats, lost: Floats, k: int, size: int, eps: float, ruler: Ruler, seed: int, runs: range
+) -> Estimate:
+    """The chance that the seeds or a draw change when the points `lost` go."""
+    if len(kept) == 0 or len(lost) == 0:
+        return Estimate.exact(float(len(lost) > 0))
+    both, count = for_passes(np.vstack([kept, lost])), len(kept)
+
+    def one(rows: Ints) -> float:
+        # Seeds are drawn without the lost rows, and weighted by their chance of avoiding them.
+        after = np.pad(importance(both[:count], both[rows], ruler), (0, len(lost)))
+        survival = _log_survival(draw_tv(importance(both, both[rows], ruler), after, eps), size)
+        return float(-np.expm1(log_avoidance(both, count, rows, k, ruler) + survival))
+
+    return mean_of(map(one, samples(both[:count], k, ruler, seed, runs)), "bound")
+
+
+def row_bounds(
+    points: Floats, k: int, size: int, eps: float, ruler: Ruler, seed: int, runs: range
+) -> Estimate:
+    """`set_bound` for each row alone."""
+    points = for_passes(points)
+
+    def one(rows: Ints) -> Floats:
+        redraw = -np.expm1(_log_survival(_draw_tvs(points, rows, eps, ruler), size))
+        redraw[rows] = 0.0
+        return pick_chances(points, rows, ruler) + redraw
+
+    return mean_of(map(one, samples(points, k, ruler, seed, runs)), "bound")
+
+
+def _draw_tvs(points: Floats, rows: Ints, eps: float, ruler: Ruler) -> Floats:
+    """`draw_tv` for the deletion of each row that is no seed."""
+    labels, gaps = ruler.nearest(points, points[rows])
+    shares, sizes = ruler.shares(gaps), np.bincount(labels)[labels]
+    p = chance(shares, sizes, len(rows), bool(gaps.any()))
+    tvs = p * (1 + 2 / eps)
+    # That is exact unless the deletion lifts another row's chance by more than the jitter, which
+    # takes a large share of the cost or of a cluster. Few rows can have one.
+    large = np.maximum(shares, 1 / sizes) > eps / (2 + eps)
+    large[rows] = False
+    for row in np.flatnonzero(large):
+        others = gaps.copy()
+        others[row] = 0.0
+        left = sizes - (labels == labels[row])
+        after = chance(ruler.shares(others), left, len(rows), bool(others.any()))
+        after[row] = 0.0
+        tvs[row] = draw_tv(p, after, eps)
+    return tvs
+
+
+def coreset_influence(
+    X: ArrayLike,
+    k: int,
+    *,
+    size: int,
+    eps: float = 0.5,
+    ell: float = 2.0,
+    seed: int = 0,
+    runs: int = 64,
+) -> Estimate:
+    """For each row, the chance that deleting it changes `coreset(X, k, ...)` or its seeds."""
+    points, k, ruler, seed = checks.arguments(X, k, ell, seed)
+    size, eps = checks.coreset_settings(size, eps)
+    return row_bounds(points, k, size, eps, ruler, seed, range(checks.whole("runs", runs)))
+
+
+def coreset_deletion_tv(
+    X: ArrayLike,
+    k: int,
+    deleted: ArrayLike,
+    *,
+    size: int,
+    eps: float = 0.5,
+    ell: float = 2.0,
+    seed: int = 0,
+    runs: int = 64,
+) -> Estimate:
+    """The TV distance between the coresets, with their seeds, of X and of X less `deleted`."""
+    points, k, ruler, seed = checks.arguments(X, k, ell, seed)
+    live, numbers = checks.live_mask(deleted, len(points)), range(checks.whole("runs", runs))
+    size, eps = checks.coreset_settings(size, eps)
+    return set_bound(points[live], points[~live], k, size, eps, ruler, seed, numbers)

@@ -1,0 +1,63 @@
+"""A figure together with how far it can be trusted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Kind = Literal["exact", "estimate", "bound"]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A number or an array. A "bound" is an upper one, and may itself be estimated."""
+
+    value: Any
+    stderr: Any
+    kind: Kind = "estimate"
+    runs: int = 0
+
+    @classmethod
+    def exact(cls, value: Any) -> "Estimate":
+        """A figure with no error."""
+        return cls(value, value * 0.0, "exact")
+
+    def merged(self, other: "Estimate") -> "Estimate":
+        """The estimate from the runs of both."""
+        if self.kind == "exact":
+            return self
+        runs, step = self.runs + other.runs, other.value - self.value
+        scatter = step**2 * (self.runs * other.runs / runs)
+        for part in (self, other):
+            if part.runs > 1:
+                scatter = scatter + part.stderr**2 * (part.runs * (part.runs - 1))
+        value = self.value + step * (other.runs / runs)
+        return Estimate(value, np.sqrt(scatter / (runs * (runs - 1))), self.kind, runs)
+
+
+def mean_of(samples: Iterable[ArrayLike], kind: Kind = "estimate") -> Estimate:
+    """The mean of independent runs, in one pass. One run alone has an infinite error."""
+    stream = iter(samples)
+    origin = np.array(next(stream), float)  # summing offsets from it avoids cancellation
+    total, squares, runs = np.zeros_like(origin), np.zeros_like(origin), 1
+    for sample in stream:
+        offset = sample - origin
+        total += offset
+        squares += offset * offset
+        runs += 1
+    scatter = np.maximum(squares - total * total / runs, 0)
+    stderr = np.sqrt(scatter / (runs * (runs - 1))) if runs > 1 else scatter + np.inf
+    value = origin + total / runs
+    if origin.ndim == 0:
+        return Estimate(float(value), float(stderr), kind, runs)
+    return Estimate(value, stderr, kind, runs)
+
+
+def wilson(hits: int, trials: int) -> tuple[float, float]:
+    """A 95% interval for a rate, sound even at 0 hits."""
+    z = 1.96
+    middle = (hits + z * z / 2) / (trials + z * z)
+    half = z * (hits * (trials - hits) / trials + z * z / 4) ** 0.5 / (trials + z * z)
+    return max(middle - half, 0.0), min(middle + half, 1.0)
