@@ -1,0 +1,36 @@
+"""scikit-learn's KMeans, refitted with the same seed: the baseline that people know."""
+
+import warnings
+
+import numpy as np
+
+from clustering.algorithms.interface import Algorithm, Guarantee, Problem, Solution
+from clustering.arrays import Floats
+
+# Callers tell the user of this in their own words; a filter for each call would not be thread-safe.
+warnings.filterwarnings("ignore", "Number of distinct clusters", module=r"sklearn\.")
+
+
+def kmeans(points: Floats, k: int, seed: int, n_init: int = 1) -> tuple[Floats, int]:
+    """The centers that hold a row, and about how many distances it took to find them."""
+    from sklearn.cluster import KMeans
+
+    k = min(k, len(points))
+    scale = np.ldexp(1.0, np.frexp(np.abs(points).max())[1])  # exact, and keeps squares in range
+    model = KMeans(k, n_init=n_init, random_state=seed % 2**32).fit(points / scale)
+    held = np.bincount(model.labels_, minlength=k) > 0
+    passes = model.n_iter_ + 2 + int(np.log(k))  # Lloyd's, and the greedy seeding's trials
+    return model.cluster_centers_[held] * scale, len(points) * k * passes * n_init
+
+
+def _solve(problem: Problem, _: None) -> Solution:
+    return Solution(kmeans(problem.live_points, problem.k, problem.seed, problem.n_init)[0])
+
+
+KMEANS = Algorithm(
+    "scikit-learn's KMeans",
+    "Ordinary k-means, refitted with the same seed after each edit. It always works at ℓ=2.",
+    Guarantee.NONE,
+    _solve,
+    options=("n_init",),
+)

@@ -1,0 +1,22 @@
+"""Every offline algorithm. Pages and the contract tests read this table; scenes store its keys."""
+
+from clustering.algorithms.baseline import KMEANS
+from clustering.algorithms.interface import Algorithm
+from clustering.algorithms.lazy import LAZY
+from clustering.algorithms.seeded import RACE, REFINED, STABLE
+from clustering.algorithms.solvers import solver_label
+from clustering.algorithms.transform import CORESET
+
+ALGORITHMS: dict[str, Algorithm] = {
+    "refined": REFINED,
+    "race": RACE,
+    "lazy": LAZY,
+    "coreset": CORESET,
+    "stable": STABLE,
+    "kmeans": KMEANS,
+}
+
+
+def title(name: str, solver: str, ell: float) -> str:
+    """An algorithm's label, with its solver named."""
+    return ALGORITHMS[name].label.replace("a solver", solver_label(solver, ell))
