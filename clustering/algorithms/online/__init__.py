@@ -1,0 +1,1 @@
+"""Clustering that follows arrivals and deletions (the paper's sections 4 and 5)."""
