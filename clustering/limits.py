@@ -3,6 +3,7 @@
 FILE_BYTES = 300 * 2**20
 UNPACKED_BYTES = 1024 * 2**20
 ROWS = 5_000_000
+GENERATED_ROWS = 1_000_000
 COLUMNS = 2_000
 CELLS = 60_000_000
 MAGNITUDE = 1e300  # beyond it, a difference of two coordinates can overflow
@@ -10,6 +11,7 @@ MAGNITUDE = 1e300  # beyond it, a difference of two coordinates can overflow
 K = 200
 ELL = 100.0
 CORESET_SIZE = 100_000
+LEAST_EPS = 0.01
 N_INIT = 50
 SEED = 2**32 - 1
 EDITS = 20_000
