@@ -21,6 +21,7 @@ from clustering.algorithms import checks
 from clustering.algorithms.distances import Ruler, blocks
 from clustering.algorithms.keys import content_keys
 from clustering.algorithms.solvers.assignment import distances, nearest_labels, own_gaps
+from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.stable import stable_fit
 from clustering.arrays import Floats, Ints, Keys
 
@@ -77,7 +78,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
         weights = _weights(sample_weight, len(points))
         tags = content_keys(points) if keys is None else _keys(keys, len(points))
-        fit = stable_fit(points, tags, k, seed=seed, weights=weights)
+        fit = stable_fit(Problem(points, weights, Ruler.fit(points), seed, tags), k)
         found = len(fit.centers)
         if found < k:
             message = f"X has only {found} distinct points, fewer than n_clusters={k}."

@@ -1,29 +1,38 @@
 """A k-clustering that is nearly the same function of nearly the same data.
 
-Every random choice is keyed by row: the seeds, the sample and the swaps. There is no guarantee on
-the total variation distance; the stability is measured, by `benchmarks/estimator.py`.
+The rows are summarized in small cells, the cells are searched thoroughly, and the result is settled
+on all rows. Every random choice on the way is keyed by row. There is no guarantee on the total
+variation distance; the stability is measured, by `benchmarks/estimator.py`.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from clustering.algorithms.coreset import chance
 from clustering.algorithms.distances import Ruler
-from clustering.algorithms.keys import clocks, coordinate_hashes, tickets
+from clustering.algorithms.keys import clocks, tickets
 from clustering.algorithms.race import race
 from clustering.algorithms.solvers.assignment import nearest_labels, own_gaps
-from clustering.algorithms.solvers.descent import descend
+from clustering.algorithms.solvers.descent import TOLERANCE, descend
+from clustering.algorithms.solvers.moves import Means
 from clustering.algorithms.solvers.problem import Fit, Problem
+from clustering.algorithms.solvers.starts import best_start
 from clustering.algorithms.solvers.swaps import swap_search
 from clustering.arrays import Floats, Ints, Keys
 
-_POLISH = 1e-2
+SAMPLE = 32_768  # of more rows than this, a weighted sample fills the cells
+_TRIES = 5  # swaps for each center; the starts leave few to find
 
 
-def sample_size(k: int) -> int:
-    """The most rows that the search for k centers works on."""
-    return max(4_000, 200 * k)
+@dataclass(frozen=True)
+class Cells:
+    """Small groups of neighbouring rows, each of which can stand in for its rows."""
+
+    means: Floats
+    masses: Floats
+    keys: Keys
+    labels: Ints  # the cell of each row that was used
 
 
 def stable_centers(
@@ -36,43 +45,55 @@ def stable_centers(
     weights: Floats | None = None,
 ) -> Floats:
     """Centers for (n, d) points with distinct keys; fewer than k if fewer points are distinct."""
-    return stable_fit(points, keys, k, ell=ell, seed=seed, weights=weights).centers
-
-
-def stable_fit(
-    points: Floats,
-    keys: Keys,
-    k: int,
-    *,
-    ell: float = 2.0,
-    seed: int = 0,
-    weights: Floats | None = None,
-) -> Fit:
-    """`stable_centers`, with each row's label and the number of steps in the last descent."""
     if len(points) == 0:
-        return Fit(points.copy(), labels=np.empty(0, np.intp))
-    whole = Problem(points, weights, Ruler.fit(points, ell), seed, keys)
-    rows = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
-    part, tags = points[rows], keys[rows]
-    mass = None if weights is None else weights[rows] / weights.max()
-    seeds = None
-    if len(part) > sample_size(k):
-        seeds = part[race(part, tickets(tags, seed), k, whole.ruler).rows]
-        chances = importance(part, mass, seeds, whole.ruler)
-        kept, factors = keyed_sample(chances, tickets(tags, seed, "sample"), sample_size(k))
-        part, tags = part[kept], tags[kept]
-        mass = factors if mass is None else factors * mass[kept]
-    part, mass, tags = _merged(part, mass, tags)
-    if seeds is None:
-        start = part[race(part, tickets(tags, seed), k, whole.ruler).rows]
-        fit = swap_search(Problem(part, mass, whole.ruler, seed, tags), start)
-        centers = _in_order(fit.centers)
-        return replace(fit, centers=centers, labels=nearest_labels(points, centers, whole.ruler))
-    fit = swap_search(Problem(part, mass, whole.ruler, seed, tags), seeds)
-    return descend(whole, _in_order(fit.centers), _POLISH)
+        return points.copy()
+    return stable_fit(Problem(points, weights, Ruler.fit(points, ell), seed, keys), k).centers
 
 
-def importance(points: Floats, weights: Floats | None, seeds: Floats, ruler: Ruler) -> Floats:
+def stable_fit(problem: Problem, k: int, tolerance: float = TOLERANCE) -> Fit:
+    """`stable_centers`, with each row's label and the number of steps in the last descent."""
+    cells = summarize(problem, k, max(256, 24 * k), SAMPLE)
+    return descend(problem, _in_order(search(cells, k, problem.ruler, problem.seed)), tolerance)
+
+
+def search(cells: Cells, k: int, ruler: Ruler, seed: int) -> Floats:
+    """Good centers for the cells: the best of several starts, then swap local search."""
+    if len(cells.means) <= k:
+        return cells.means
+    start = best_start(cells.means, cells.masses, cells.keys, k, seed)
+    problem = Problem(cells.means, cells.masses, ruler, seed, cells.keys)
+    return swap_search(problem, start, _TRIES).centers
+
+
+def summarize(problem: Problem, k: int, size: int, sample: int | None = None) -> Cells:
+    """Group the rows around about `size` of them, drawn by their importance to a k-clustering."""
+    points, weights, keys, ruler = problem.points, problem.weights, problem.row_keys, problem.ruler
+    if weights is not None and not weights.all():
+        held = np.flatnonzero(weights)
+        points, weights, keys = points.take(held, axis=0), weights[held], keys[held]
+    hubs = np.arange(len(points))
+    used: Ints | slice = slice(None)
+    if len(points) > size:
+        seeds = race(points, tickets(keys, problem.seed), k, ruler).rows
+        chances = _importance(points, weights, points[seeds], ruler)
+        times = clocks(tickets(keys, problem.seed, "sample")) / chances
+        hubs = np.union1d(seeds, _earliest(times, size)[0])
+        if sample is not None and len(points) > 2 * sample:
+            rows, horizon = _earliest(times, sample)
+            factors = -1 / np.expm1(
+                -chances[rows] * horizon
+            )  # each row's chance to be in, inverted
+            used, weights = rows, factors if weights is None else factors * weights[rows]
+    hubs = hubs[np.argsort(keys[hubs])]  # of coinciding rows, the one with the least key is the hub
+    anchors, part = points[hubs], points[used]
+    labels = nearest_labels(part, anchors, ruler)
+    means = Means(part, weights, anchors, labels)
+    filled = means.masses > 0
+    numbers = (np.cumsum(filled) - 1).take(labels)
+    return Cells(means.centers(anchors)[filled], means.masses[filled], keys[hubs[filled]], numbers)
+
+
+def _importance(points: Floats, weights: Floats | None, seeds: Floats, ruler: Ruler) -> Floats:
     """The coreset's chances, for rows that may carry weights."""
     labels = nearest_labels(points, seeds, ruler)
     shares = ruler.shares(own_gaps(points, seeds, labels, ruler))
@@ -83,25 +104,14 @@ def importance(points: Floats, weights: Floats | None, seeds: Floats, ruler: Rul
     return chance(shares, sizes, len(seeds), True)
 
 
-def keyed_sample(chances: Floats, drawn: Keys, size: int) -> tuple[Ints, Floats]:
-    """The `size` rows whose clocks run out first, each with the inverse of its chance to be one."""
-    times = clocks(drawn)
-    times /= chances
-    rows = np.flatnonzero(times < 2 * size)  # nearly always enough, as the chances sum to 1
-    if len(rows) <= size:
+def _earliest(times: Floats, count: int) -> tuple[Ints, float]:
+    """The rows with the `count` least times, and the next time."""
+    rows = np.flatnonzero(times < 2 * count)  # nearly always enough, since the chances sum to 1
+    if len(rows) <= count:
         rows = np.arange(len(times))
-    rows = rows[np.argpartition(times[rows], size)[: size + 1]]
-    return rows[:size], -1 / np.expm1(-chances[rows[:size]] * times[rows[size]])
-
-
-def _merged(points: Floats, weights: Floats | None, keys: Keys) -> tuple[Floats, Floats, Keys]:
-    """The distinct points in order of key, each with its total weight and its least key."""
-    order = np.argsort(keys)
-    hashes = coordinate_hashes(points)[order]
-    _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
-    mass = np.bincount(firsts[places], None if weights is None else weights[order])
-    firsts.sort()
-    return points[order[firsts]], mass[firsts] * 1.0, keys[order[firsts]]
+    early = times[rows]
+    horizon = float(np.partition(early, count)[count])
+    return rows[early < horizon], horizon
 
 
 def _in_order(centers: Floats) -> Floats:

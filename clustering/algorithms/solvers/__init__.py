@@ -53,7 +53,7 @@ def solve(
     solver = SOLVERS[_known(name)]
     points, start = np.asarray(points, np.float64), np.array(start, np.float64)
     if len(points) == 0 or len(start) == 0:
-        return Fit(start)
+        return Fit(start, np.zeros(len(points), np.intp))
     weights = None if weights is None else np.asarray(weights, np.float64)
     problem = Problem(points, weights, Ruler.fit(points, ell), seed, keys, [] if record else None)
     problem.note("start", start)

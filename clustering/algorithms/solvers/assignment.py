@@ -103,7 +103,7 @@ class Locator:
 
 def nearest_labels(points: Floats, centers: Floats, ruler: Ruler) -> Ints:
     """The labels of `Ruler.nearest`, sooner."""
-    if len(points) < 2_000 and len(centers) < 16:
+    if len(points) < 2_000 and len(centers) < 12:
         return ruler.nearest(points, centers)[0]
     labels = np.empty(len(points), np.intp)
     for block in blocks(len(points), 8 * BLOCK):

@@ -8,7 +8,7 @@ from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.arrays import Floats
 
 ITERATIONS = 300
-TOLERANCE = 3e-4  # done once no center moves by this share of the usual distance to a center
+TOLERANCE = 2e-3  # done once no center moves by this share of the usual distance to a center
 _SMALL = 40_000  # rows times centers, up to which bounds cost more than they save
 _PROBE = 1_024
 
@@ -52,7 +52,7 @@ def _small_lloyd(problem: Problem, start: Floats) -> Fit | None:
         labels = lifted.dot(factors).argmax(axis=1)
         now = labels.tobytes()
         if now == before or iterations == ITERATIONS:
-            return Fit(np.add(centers.T, origin, order="C"), (), iterations, labels)
+            return Fit(np.add(centers.T, origin, order="C"), labels, iterations)
         before, iterations = now, iterations + 1
         sums = moments.T.dot(members.take(labels, axis=0))
         np.divide(sums[:d], sums[d], out=centers, where=sums[d] > 0)
@@ -84,4 +84,4 @@ def _bounded(problem: Problem, centers: Floats, tolerance: float) -> Fit:
             enough = tolerance * distances(gaps, ruler).mean()
             if moves.max() <= enough:
                 break
-    return Fit(centers, (), iteration, assignment.labels)
+    return Fit(centers, assignment.labels, iteration)

@@ -30,7 +30,7 @@ def exact_search(problem: Problem, start: Floats) -> Fit:
         middles, costs = _subsets(points, weights, ruler, _cover(points, k, ruler))
         centers = middles[_partition(costs, len(points), k)]
     problem.note("move", centers)
-    return Fit(centers, (), 1)
+    return Fit(centers, ruler.nearest(problem.points, centers)[0], 1)
 
 
 def _cover(points: Floats, k: int, ruler: Ruler) -> float:

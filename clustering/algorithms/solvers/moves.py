@@ -32,7 +32,7 @@ class Means:
     def __init__(self, points: Floats, weights: Floats | None, anchors: Floats, labels: Ints):
         self._points, self._weights, self._anchors = points, weights, anchors
         self._sums = np.zeros(anchors.shape)
-        self._mass = np.zeros(len(anchors))
+        self.masses = np.zeros(len(anchors))
         for block in blocks(len(points), max(1_024, 4 * BLOCK // points.shape[1])):
             self._add(block, labels[block], 1)
 
@@ -44,7 +44,7 @@ class Means:
         if weights is not None:
             offsets *= weights
         self._sums += sign * totals(offsets, labels, k)
-        self._mass += sign * np.bincount(labels, weights, k)
+        self.masses += sign * np.bincount(labels, weights, k)
 
     def transfer(self, rows: Ints, old: Ints, new: Ints) -> None:
         """Move rows from their old clusters to their new ones."""
@@ -53,8 +53,8 @@ class Means:
 
     def centers(self, current: Floats) -> Floats:
         """The means. The center of an empty cluster stays where it is."""
-        held = self._mass > 0
-        means = self._anchors + self._sums / np.where(held, self._mass, 1.0)[:, None]
+        held = self.masses > 0
+        means = self._anchors + self._sums / np.where(held, self.masses, 1.0)[:, None]
         return np.where(held[:, None], means, current)
 
 
@@ -86,6 +86,8 @@ def downhill(
     stiffness = np.bincount(labels, pulls, k)
     strength = np.maximum(np.hypot.reduce(force, axis=1, initial=0.0), 1e-300)
     steps = force / np.maximum(stiffness, 1e-300)[:, None]
+    if ell < 2:  # Newton's length on a round cluster; any factor below 2 keeps the descent
+        steps *= min(1.8, len(offsets) / max(len(offsets) + ell - 2, 0.5))
     if ell == 1:
         held = np.bincount(labels[on_center], None if weights is None else weights[on_center], k)
         steps *= np.maximum(0, 1 - held / strength)[:, None]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from clustering.algorithms.distances import Ruler
 from clustering.arrays import Floats, Ints, Keys
 
@@ -24,9 +26,9 @@ class Fit:
     """A solver's (k, d) centers, with the steps that led to them if those were recorded."""
 
     centers: Floats
-    steps: tuple[Step, ...] = ()
+    labels: Ints  # each row's nearest center
     iterations: int = 0  # of the last descent
-    labels: Ints | None = None  # each row's nearest center, where the solver had it at hand
+    steps: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Problem:
     seed: int = 0
     keys: Keys | None = None
     steps: list[Step] | None = None
+
+    @property
+    def row_keys(self) -> Keys:
+        """The keys, which by default are the rows' positions."""
+        return np.arange(len(self.points), dtype=np.uint64) if self.keys is None else self.keys
 
     def note(self, kind: Kind, centers: Floats, row: int | None = None) -> None:
         """Record a step, unless nobody is watching or it is a move that moved nothing."""

@@ -6,22 +6,36 @@ the same rows are tried.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clustering.algorithms.distances import blocks
 from clustering.algorithms.keys import tickets
+from clustering.algorithms.solvers.assignment import Singles
 from clustering.algorithms.solvers.descent import descend
 from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.arrays import Floats, Ints, Keys
 
-TRIES = 20  # for each center
+Words = NDArray[np.uint32]
+
 _TABLE = 2**16  # tries are judged together, in tables of about this many entries
 _GAIN = 1e-9  # a smaller share of the cost may be rounding
+
+
+def short_tickets(keys: Keys | range, seed: int, label: str) -> Words:
+    """An odd 32-bit number for each key."""
+    return tickets(keys, seed, label).astype(np.uint32) | 1
+
+
+def keyed_numbers(drawn: Words, salts: Words) -> Singles:
+    """(salts, rows): a uniform number for each pair, from one multiplication."""
+    numbers = (salts[:, None] * drawn).view(np.int32).astype(np.float32)
+    return np.abs(numbers, out=numbers)
 
 
 class _Standing:
     """A solution's costs, with the rows in order of cluster, ready to judge swaps against."""
 
-    def __init__(self, problem: Problem, fit: Fit, drawn: Keys) -> None:
+    def __init__(self, problem: Problem, fit: Fit, drawn: Words) -> None:
         ruler, k = problem.ruler, len(fit.centers)
         labels = fit.labels.astype(np.min_scalar_type(k))
         self.ruler, self.order = ruler, np.argsort(labels, kind="stable")
@@ -42,10 +56,9 @@ class _Standing:
         self.slowness = (1 / np.maximum(shares / (self.cost or 1), 1e-25)).astype(np.float32)
         self.drawn = drawn[self.order]
 
-    def draw(self, salts: Keys) -> Ints:
+    def draw(self, salts: Words) -> Ints:
         """For each salt, the place of the row whose keyed number is least for its cost."""
-        numbers = (salts[:, None] * self.drawn).view(np.int32).astype(np.float32)
-        np.abs(numbers, out=numbers)
+        numbers = keyed_numbers(self.drawn, salts)
         numbers *= self.slowness
         return numbers.argmin(axis=1)
 
@@ -60,20 +73,19 @@ class _Standing:
         return np.add.reduceat(costs, self.starts, axis=1) + (kept @ self.weights)[:, None]
 
 
-def swap_search(problem: Problem, start: Floats) -> Fit:
-    """Descend, then try `TRIES` swaps for each center, descending again after each one taken."""
+def swap_search(problem: Problem, start: Floats, tries: int = 20) -> Fit:
+    """Descend, then try so many swaps for each center, descending again after each one taken."""
     n, k = len(problem.points), len(start)
     fit = descend(problem, start)
-    keys = range(n) if problem.keys is None else problem.keys
-    drawn = tickets(keys, problem.seed, "swap").astype(np.uint32) | 1
-    salts = tickets(range(TRIES * k if k > 1 else 0), problem.seed, "try").astype(np.uint32) | 1
+    drawn = short_tickets(problem.row_keys, problem.seed, "swap")
+    salts = short_tickets(range(tries * k if k > 1 else 0), problem.seed, "try")
     standing, tried = None, 0
     while tried < len(salts):
         if standing is None:
             standing = _Standing(problem, fit, drawn)
             if standing.cost == 0 or not np.bincount(fit.labels, minlength=k).all():
                 break
-        places = standing.draw(salts[tried : tried + max(1, min(_TABLE // n, 8 + tried))])
+        places = standing.draw(salts[tried : tried + max(1, min(_TABLE // n, 48 + tried))])
         costs = standing.judge(places)
         rows = standing.order[places].tolist()
         better = np.flatnonzero(costs.min(axis=1) < standing.cost * (1 - _GAIN))
