@@ -46,7 +46,8 @@ def annotated_rows(table: Table, ids: ArrayLike, added: Mapping[str, ArrayLike])
         column = pa.chunked_array([*column.chunks, pa.nulls(1, column.type)])
         columns.append(column.take(arrow.from_numpy(source)))
     names = unique_names([*table.names, *added])[len(table.names) :]
-    decimal = "," if "," in table.decimals.values() else "."
+    marks = list(table.decimals.values())
+    decimal = "," if 2 * marks.count(",") > len(marks) else "."
     delimiter = ";" if decimal == "," or table.delimiter == ";" else ","
     return _write([*(table.header or table.names), *names], columns, delimiter, decimal)
 
@@ -61,8 +62,12 @@ def _column(values: ArrayLike) -> pa.ChunkedArray:
         raise ValueError(f"A column must be one-dimensional, not of shape {array.shape}.")
     if array.dtype.kind in "iu" or array.dtype.char in "fd":
         return pa.chunked_array([arrow.from_numpy(array)])
-    items = (item.item() if isinstance(item, np.generic) else item for item in array.tolist())
-    return pa.chunked_array([arrow.strings("" if x != x else spell(x) for x in items)])
+    return pa.chunked_array([arrow.strings(map(_spelled, array.tolist()))])
+
+
+def _spelled(value: object) -> str:
+    text = spell(value.item() if isinstance(value, np.generic) else value)
+    return "" if not isinstance(value, str) and text in ("nan", "<NA>", "NaT") else text
 
 
 def _write(names: list[str], columns: list[pa.ChunkedArray], delimiter: str, decimal: str) -> bytes:

@@ -17,9 +17,7 @@ R = TypeVar("R")
 
 def strings(values: Iterable[str]) -> pa.Array:
     encoded = [value.encode(errors="replace") for value in values]
-    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+    return from_parts(np.cumsum([0, *map(len, encoded)], dtype=np.int32), b"".join(encoded))
 
 
 def scalar(text: str) -> pa.Scalar:
@@ -44,6 +42,18 @@ def where(mask: pa.ChunkedArray) -> Ints:
     """The positions at which a mask without nulls is true."""
     flags = [to_numpy(chunk.cast(pa.uint8())) for chunk in mask.chunks if len(chunk)]
     return np.flatnonzero(np.concatenate(flags).view(bool) if flags else [])
+
+
+def parts_of(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+    """Where each cell of a text array starts (and the last one ends), and the bytes of all."""
+    _, offsets, data = cells.buffers()
+    edges = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    return edges - edges[0], data[int(edges[0]) : int(edges[-1])].to_pybytes()
+
+
+def from_parts(edges: NDArray[np.int32], data: bytes) -> pa.Array:
+    buffers = [None, pa.py_buffer(edges), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(edges) - 1, buffers)
 
 
 def take(column: pa.ChunkedArray, ids: Ints) -> pa.ChunkedArray:

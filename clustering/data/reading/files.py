@@ -23,8 +23,9 @@ from clustering.data.reading.refusals import (
     listed,
     quoted,
 )
+from clustering.data.reading.splitting import count_lines
 from clustering.data.reading.table import Table
-from clustering.data.reading.text import count_lines, read_text
+from clustering.data.reading.text import read_text
 from clustering.data.reading.values import read_json
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -40,6 +41,9 @@ _FOREIGN = {
 _JSON = re.compile(
     rb"""\s*(\{\s*["'}]|\[\s*[\[{\]]|\[[-+\d.,eE\s]*\]\s*(\Z|\[)|\[[-+\d.,eE\s]*\Z)"""
 )
+_TUPLE = re.compile(
+    rb"[\s(\[]*[(\[] *[-+\d.eE]+[ ,;][-+\d.eE ,;]+[)\]]+[,\s]*"
+)  # (1, 2) or [1. 2.]
 _PREAMBLE = re.compile(rb"(?:\s*(?:```|//).*\n)*")
 
 
@@ -101,6 +105,8 @@ def _read_characters(data: bytes, name: str) -> Table:
         raise ValueError("The file is empty.")
     if 4 * len(re.findall(rb"[\0-\x08\x0e-\x19]", text[:4096])) > len(text[:4096]):
         raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if all(map(_TUPLE.fullmatch, text[:4096].strip().splitlines()[:20] or [b""])):
+        return read_text(text.translate(None, b"[]()"), lines)
     skip = len(_PREAMBLE.match(text[:4096])[0])  # type: ignore[index]
     if _JSON.match(text[skip : skip + 4096]):
         with _reading(name, "JSON"):

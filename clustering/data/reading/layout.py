@@ -14,7 +14,8 @@ Row = list[str]
 _COMMENT = re.compile(r"\s*(?:#|%|//|```)")
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|[%°$€£].?|[kcmµn]?[mgls][23²³]?|\w{1,3}/\w{1,3}"
-    r"|min|sec|h|deg|degrees|ft|in|lbs?|years?|days?|usd|eur|pp[mb]|[hk]?pa|kwh?|count",
+    r"|min|sec|h|deg|degrees|ft|in|lbs?|years?|days?|usd|eur|pp[mb]|[hk]?pa|kwh?|count"
+    r"|(kilo|centi|milli)?(met(er|re)|gram|lit(er|re)|second)s?|hours|minutes|percent|units?",
     re.IGNORECASE,
 )
 
@@ -47,8 +48,8 @@ def find_layout(rows: list[Row], *, spaced: bool = False) -> Layout:
     """The layout of a table, from its first rows. `spaced` says that blanks separate the cells."""
     numeric = _numeric_columns(uncommented(rows))
     if not numeric:
-        start = max(range(len(rows)), key=lambda i: len(filled(rows[i])))
-        return Layout(rows[start], start + 1, [], [])
+        start = max(range(len(rows)), key=lambda i: len(filled(rows[i])), default=0)
+        return Layout(rows[start] if rows else None, start + 1, [], [])
 
     def cells(row: Row) -> Row:
         return [row[j] for j in numeric if j < len(row)]

@@ -21,7 +21,7 @@ _COMMON_GAPS = arrow.strings(sorted(GAPS | {gap.upper() for gap in GAPS}))
 
 _WHOLE = r"(?:\d+|[1-9]\d{0,2}(?:[%s' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})"
 _SPELLING = {
-    mark: re.compile(rf"[+-]?(?:{_WHOLE % other}(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][+-]?\d+)?")
+    mark: re.compile(rf"[+-]?(?:{_WHOLE % other}(?:\{mark}\d+)?|\{mark}\d+)(?:[eE][+-]?\d+)?")
     for mark, other in (".,", ",.")
 }
 _BARE = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
@@ -30,6 +30,7 @@ _SIGNS = str.maketrans("−–’", "--'", "\u200b\u200e\u200f\ufeff\0")
 _UNIT = re.compile(r" ?[$€£¥₹%°] ?")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _NUMERAL = re.compile(r"(?:[\W\d\0eE]*|\W*inf(?:inity)?\W*)", re.IGNORECASE)  # a quick first test
+_SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _LONGEST = 400
 
 
@@ -97,6 +98,11 @@ def parse(column: pa.ChunkedArray, decimal: str, out: Floats | None = None) -> F
     return values
 
 
+def _cast(cells: pa.Array) -> Floats:
+    cells[:200].cast(pa.float64())  # a cast is slow to fail on many cells
+    return arrow.to_numpy(cells.cast(pa.float64()))
+
+
 def _parse_chunk(cells: pa.Array, decimal: str) -> Floats:
     """Arrow reads plain numbers; only a chunk with other spellings goes through `number`."""
     if holds_numbers(cells.type):
@@ -104,15 +110,13 @@ def _parse_chunk(cells: pa.Array, decimal: str) -> Floats:
         return arrow.to_numpy(pc.coalesce(cells.cast(pa.float64(), safe=False), nan))
     plain = cells
     if decimal == ",":
-        plain = pc.replace_substring(cells, ",", ".")
-    if decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
-        with suppress(pa.ArrowInvalid):
-            plain[:16].cast(pa.float64())  # a cast is slow to fail on many cells
-            return arrow.to_numpy(plain.cast(pa.float64()))
-        with suppress(pa.ArrowInvalid):
-            plain = pc.ascii_trim_whitespace(plain)
-            plain = pc.if_else(pc.is_in(plain, _COMMON_GAPS), arrow.scalar("nan"), plain)
-            return arrow.to_numpy(plain.cast(pa.float64()))
+        edges, data = arrow.parts_of(cells)
+        plain = arrow.from_parts(edges, data.translate(_SWAP_MARKS))
+    with suppress(pa.ArrowInvalid):
+        return _cast(plain)
+    with suppress(pa.ArrowInvalid):
+        plain = pc.ascii_trim_whitespace(plain)
+        return _cast(pc.if_else(pc.is_in(plain, _COMMON_GAPS), arrow.scalar("nan"), plain))
     coded = cells.dictionary_encode()
     values = np.array([number(cell, decimal) for cell in coded.dictionary.to_pylist()])
     return values[arrow.to_numpy(coded.indices)]

@@ -49,7 +49,7 @@ def choose_points(table: Table, columns: Columns = None) -> Points:
         table.numbers(name, out=points[:, j])
     ids, skipped = np.arange(table.rows), np.zeros(0, dtype=np.intp)
     if not -limits.MAGNITUDE <= points.min() <= points.max() <= limits.MAGNITUDE:
-        whole = np.isfinite(points).all(axis=1)
+        whole = np.logical_and.reduce([np.isfinite(column) for column in points.T])
         points, ids, skipped = points.compress(whole, axis=0), ids[whole], ids[~whole]
         if not len(ids):
             raise ValueError(f"Every row has a gap in one of the columns {listed(names)}.")
@@ -113,15 +113,16 @@ def _default_columns(table: Table) -> list[str]:
 def _numbers_the_rows(table: Table, name: str) -> bool:
     """Whether a column is an id by its values: a count of the rows, or codes such as 007."""
     head = [cell.strip() for cell in as_text(table.columns[name][:50]).to_pylist()]
-    if not all(map(str.isdecimal, head)) or len(set(head)) < len(head):
+    head = list(filter(None, head))
+    if not head or not all(map(str.isdecimal, head)) or len(set(head)) < len(head):
         return False
     if any(len(cell) > 15 or (len(cell) > 1 and cell[0] == "0") for cell in head):
         return True
     if table.rows < (3 if table.named and name == table.names[0] and int(head[0]) < 2 else 5):
         return False
-    values = table.numbers(name)
-    counts = values.max() - values.min() == table.rows - 1
-    return bool(counts and (np.diff(np.sort(values)) == 1).all())
+    if max(map(int, head)) - min(map(int, head)) >= table.rows:
+        return False
+    return bool((np.diff(np.sort(table.numbers(name))) == 1).all())
 
 
 def _axis(name: str) -> str | None:

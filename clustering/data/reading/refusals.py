@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clustering import limits
 
 MARGIN = 1_000  # lines allowed beyond the limit on rows, for titles, comments and notes
+NO_ROWS = "The file has no rows of data."
 
 
 class TooLargeError(ValueError):

@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from clustering.arrays import Floats
 from clustering.data.reading import arrow, numbers
-from clustering.data.reading.refusals import check_shape, listed, quoted
+from clustering.data.reading.refusals import NO_ROWS, check_shape, listed, quoted
 
 _ID = re.compile(
     r"(.* )?(id|uid|uuid|key)|id .*|(row|record|case|serial|customer|order) ?(n[or]|num|number|id)"
-    r"|(user|item|product)id|row( ?names?)?|index|idx|n[or]|obs|unnamed \d+|(index )?level \d+|"
+    r"|(user|item|product)id|(zip|post|postal) ?code|zip"
+    r"|row( ?names?)?|index|idx|n[or]|obs|unnamed \d+|(index )?level \d+|"
 )
 _SENTINELS = (-99, -200, -999, -9999, -99999, 999, 9999, 99999)
 
@@ -49,7 +50,8 @@ class Table:
         """Plain sentences on what was assumed or left out."""
         notes = list(self.layout_notes)
         if commas := [name for name in self.numeric if self.decimals[name] == ","]:
-            notes.append(f"A comma is read as the decimal mark in {listed(commas, 3)}.")
+            where = "" if commas == self.numeric else f" in {listed(commas, 3)}"
+            notes.append(f"A comma is read as the decimal mark{where}.")
         marked: dict[int, list[str]] = {}
         strays = []
         for name in self.numeric:
@@ -100,11 +102,13 @@ def build_table(
 ) -> Table:
     """Name the columns and tell which hold numbers. Those at `labels` are declared not to."""
     if not columns or not len(columns[0]):
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(NO_ROWS)
     check_shape(len(columns[0]), len(columns))
     spelled = [" ".join(unicodedata.normalize("NFC", name).split()) for name in header or []]
     spelled = spelled or [""] * len(columns)
-    names = unique_names(name or str(j) for j, name in enumerate(spelled))
+    names = unique_names(
+        name or (f"unnamed {j}" if str(j) in spelled else str(j)) for j, name in enumerate(spelled)
+    )
 
     samples: dict[str, list[str]] = {}
     numeric = []
@@ -174,7 +178,11 @@ def _decimal_marks(samples: dict[str, list[str]], delimiter: str) -> dict[str, s
         # 205 beside 1,539 suggests thousands; 0.205 would have shown the mark by itself.
         mixed = sum(mark in cell for cell in cells) < len(cells)
         if not unsure:
-            marks[name] = "," if cells and shown == {","} else "."
+            marks[name] = (
+                "," if cells and (shown == {","} or (not shown and delimiter == ";")) else "."
+            )
+        elif delimiter == "," and mark == "." and not mixed:
+            marks[name] = "."
         elif len(shown) == 1:
             (marks[name],) = shown
         elif delimiter == ";" and not mixed:

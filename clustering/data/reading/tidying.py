@@ -28,8 +28,11 @@ def tidy_table(
 ) -> Table:
     """The table in the columns of text that start at the layout's first row of data."""
     header, notes = layout.header, list(layout.notes)
-    blank = _blank_rows(columns)
-    asides = _asides(columns, layout)
+    odd = arrow.where(
+        pc.less(columns[0], arrow.scalar("&"))
+    )  # empty, or starts with a blank, # or %
+    blank = _blank_rows(columns, odd)
+    asides = _asides(columns, layout, odd)
     if len(asides):
         notes.append(left_out(_rows(columns, asides), "of comments or repeated names"))
     keep = np.ones(len(columns[0]), dtype=bool)
@@ -63,22 +66,19 @@ def _has_content(column: pa.ChunkedArray) -> bool:
     )
 
 
-def _blank_rows(columns: list[pa.ChunkedArray]) -> Ints:
-    ids = arrow.where(pc.less(columns[0], arrow.scalar("!")))  # empty, or starts with a blank
+def _blank_rows(columns: list[pa.ChunkedArray], ids: Ints) -> Ints:
     for column in columns:
         if len(ids):
             ids = ids[arrow.where(_is_blank(arrow.take(column, ids)))]
     return ids
 
 
-def _asides(columns: list[pa.ChunkedArray], layout: Layout) -> Ints:
+def _asides(columns: list[pa.ChunkedArray], layout: Layout, odd: Ints) -> Ints:
     """The comments between rows, and the copies of the header that joining files leaves."""
     first, header = columns[0], filled(layout.header or [])
-    suspect = pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%"))
-    suspect = pc.or_(suspect, pc.starts_with(first, "//"))
+    ids = odd[arrow.where(pc.match_substring_regex(arrow.take(first, odd), r"^\s*[#%]"))]
     if layout.header and is_word(layout.header[0]):
-        suspect = pc.or_(suspect, pc.equal(first, arrow.scalar(layout.header[0])))
-    ids = arrow.where(suspect)
+        ids = np.union1d(ids, arrow.where(pc.equal(first, arrow.scalar(layout.header[0]))))
     aside = [
         is_remark(row, layout.numeric) or filled(row) == header
         for start in range(0, len(ids), 10_000)

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from clustering import limits
 from clustering.data.reading import arrow
 from clustering.data.reading.layout import find_layout
 from clustering.data.reading.numbers import is_number, reads_both_ways
-from clustering.data.reading.refusals import MARGIN, check_shape
+from clustering.data.reading.refusals import MARGIN, NO_ROWS, check_shape
 from clustering.data.reading.table import Table, build_table
 from clustering.data.reading.tidying import tidy_table
 
@@ -35,7 +36,7 @@ def table_of_rows(rows: Iterable[Values], width: int, header: list[str] | None =
     rows = iter(rows)
     head = list(islice(rows, min(MARGIN, 10 + 20_000 // max(width, 1))))
     if not any(spell(value).strip() for row in head for value in row):
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(NO_ROWS)
     texts = (value for row in head for value in row if isinstance(value, str))
     commas = any("," in text and is_number(text) for text in texts)
 
@@ -57,7 +58,9 @@ def read_json(text: bytes) -> Table:
     """Records, rows or columns in JSON, or one record a line."""
     commas = text.count(b",")
     check_shape(cells=commas)
-    check_shape(rows=sum(map(text.count, (b"},", b"],"))) if commas > MARGIN else 0)
+    if commas > limits.ROWS:  # count the seams between rows before any row is built
+        seams = re.finditer(rb"\}[\s,]+\{|\][\s,]+\[", text)
+        check_shape(sum(1 for _ in islice(seams, limits.ROWS + 1)))
     source = text.decode()
     if re.match(r"\s*[{\[].*[}\]][ \t]*[\r\n]\s*[{\[]", source[: 2**16]):
         source = "[" + re.sub(r"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", ",", source) + "]"

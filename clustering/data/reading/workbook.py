@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from clustering.data.reading.refusals import (
     MARGIN,
+    NO_ROWS,
     TooLargeError,
     check_shape,
     check_unpacked,
@@ -19,7 +20,9 @@ from clustering.data.reading.refusals import (
 from clustering.data.reading.table import Table
 from clustering.data.reading.values import table_of_rows
 
-_PLACE = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_PLACE = re.compile(
+    rb"""<(?:\w+:)?(?:c|row)(?:\s[^<>]*?)?\sr=["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>"""
+)
 _SHARED = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 
 
@@ -36,7 +39,7 @@ def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
     def merit(table: Table) -> tuple[bool, int]:
         return len(table.numeric) > 1, table.rows * len(table.numeric)
 
-    best, failure, failed_cells = None, "The workbook has no sheets.", -1
+    best, failures = None, []
     for name in [sheet] if sheet is not None else visible or names:
         cells = book.get_sheet_by_name(name, load_merged_cells=False)
         try:
@@ -44,18 +47,17 @@ def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
         except TooLargeError:
             raise
         except ValueError as error:
-            if cells.height * cells.width > failed_cells:
-                failure, failed_cells = f"Sheet {quoted(name)}: {error}", cells.height * cells.width
+            if str(error) != NO_ROWS:
+                failures.append(f"Sheet {quoted(name)} cannot be read: {error}")
             continue
         if best is None or merit(table) > merit(best):
             best = replace(table, sheets=names, sheet=name)
     if best is None:
-        raise ValueError(failure)
+        empty = NO_ROWS if sheet is None else f"Sheet {quoted(sheet)} has no rows of data."
+        raise ValueError(failures[0] if failures else empty)
     if sheet is None and len(names) > 1:
-        note = (
-            f"Read sheet {quoted(best.sheet)}, which has the most numbers of {len(names)} sheets."
-        )
-        best = replace(best, layout_notes=[note, *best.layout_notes])
+        note = f"Of {len(names)} sheets, {quoted(best.sheet)} was read: it has the most numbers."
+        best = replace(best, layout_notes=[note, *failures, *best.layout_notes])
     return best
 
 
@@ -70,7 +72,7 @@ def _check_extent(archive: ZipFile) -> None:
         for block in _blocks(archive, name):
             if "sharedstrings" in name.lower():
                 lengths += map(len, re.split(rb"</(?:\w+:)?si>|<si/>", block)[:-1])
-            elif "sheet" in name.lower() and (places := _PLACE.findall(block)):
+            elif places := _PLACE.findall(block):
                 letters, rows = map(set, zip(*places, strict=True))
                 height = max(height, *(int(row[:12]) for row in rows))
                 width = max(width, *map(_column_number, letters))
