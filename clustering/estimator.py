@@ -69,7 +69,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         """Cluster the rows of X (n_samples, n_features); y is ignored.
 
         `keys` names each row by a distinct whole number or string. The default, a hash of the
-        row's values, is right unless an earlier step, such as a scaler, moves all values at a refit.
+        row's values, is right unless an earlier step, such as a scaler, moves them at a refit.
         """
         k, seed = checks.whole("n_clusters", self.n_clusters), _seed(self.random_state)
         given = self._checked(X, reset=True)

@@ -82,7 +82,7 @@ class Locator:
         return labels, margins
 
     def _bound(self, table: Singles, lengths: Singles) -> tuple[NDArray[np.int32], Singles]:
-        """With its center's number in the low bits of each entry, a minimum also gives the label."""
+        """With its center's number in the low bits of each entry, a minimum gives the label."""
         k = len(table)
         low = (1 << (k - 1).bit_length()) - 1
         words = table.view(np.int32)

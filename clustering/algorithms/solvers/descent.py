@@ -14,7 +14,7 @@ _PROBE = 1_024
 
 
 def descend(problem: Problem, start: Floats, tolerance: float = TOLERANCE) -> Fit:
-    """A local optimum near `start`. A center that ends with no rows restarts at the farthest row."""
+    """A local optimum near `start`. A center left with no rows restarts at the farthest row."""
     points, ruler, k = problem.points, problem.ruler, len(start)
     small = ruler.ell == 2 and not ruler.wide and len(points) * k <= _SMALL
     for _ in range(k):

@@ -4,7 +4,7 @@ import numpy as np
 
 from clustering.algorithms.distances import Ruler
 from clustering.algorithms.keys import coordinate_hashes
-from clustering.algorithms.solvers.moves import Means, downhill
+from clustering.algorithms.solvers.moves import Means, downhill, tally
 from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.arrays import Floats, Ints
 
@@ -22,7 +22,7 @@ def exact_search(problem: Problem, start: Floats) -> Fit:
             "use a smaller coreset or another solver"
         )
     _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
-    points, weights = problem.points[firsts], np.bincount(places, problem.weights) * 1.0
+    points, weights = problem.points[firsts], tally(places, problem.weights)
     k, ruler = len(start), problem.ruler
     if len(points) <= k:
         centers = np.vstack([points, start[len(points) :]])
@@ -53,7 +53,7 @@ def _subsets(points: Floats, weights: Floats, ruler: Ruler, unit: float) -> tupl
 
     def costs_at(places: Floats) -> Floats:
         gaps = ruler.gaps(members, places[subsets])
-        return np.bincount(subsets, mass * ruler.costs(gaps, unit), count)
+        return tally(subsets, mass * ruler.costs(gaps, unit), count)
 
     if ruler.ell != 2:
         _settle(centers, members, mass, subsets, ruler, unit)

@@ -15,9 +15,14 @@ def offsets_from(points: Floats, centers: Floats, labels: Ints) -> Floats:
     return np.subtract(points.T, offsets, out=offsets)
 
 
+def tally(labels: Ints, values: Floats | None, k: int = 0) -> Floats:
+    """Each of at least k clusters' sum of the values, or its number of rows."""
+    return np.bincount(labels, values, k).astype(np.float64, copy=False)
+
+
 def totals(values: Floats, labels: Ints, k: int) -> Floats:
     """(k, d): each cluster's sum of (d, n) values."""
-    return np.array([np.bincount(labels, row, k) for row in values]).T
+    return np.array([tally(labels, row, k) for row in values]).T
 
 
 def _lengths(offsets: Floats, ruler: Ruler) -> Floats:
@@ -44,7 +49,7 @@ class Means:
         if weights is not None:
             offsets *= weights
         self._sums += sign * totals(offsets, labels, k)
-        self.masses += sign * np.bincount(labels, weights, k)
+        self.masses += sign * tally(labels, weights, k)
 
     def transfer(self, rows: Ints, old: Ints, new: Ints) -> None:
         """Move rows from their old clusters to their new ones."""
@@ -83,20 +88,20 @@ def downhill(
     if weights is not None:
         pulls *= weights
     force = totals(offsets * pulls, labels, k)
-    stiffness = np.bincount(labels, pulls, k)
+    stiffness = tally(labels, pulls, k)
     strength = np.maximum(np.hypot.reduce(force, axis=1, initial=0.0), 1e-300)
     steps = force / np.maximum(stiffness, 1e-300)[:, None]
     if ell < 2:  # Newton's length on a round cluster; any factor below 2 keeps the descent
         steps *= min(1.8, len(offsets) / max(len(offsets) + ell - 2, 0.5))
     if ell == 1:
-        held = np.bincount(labels[on_center], None if weights is None else weights[on_center], k)
+        held = tally(labels[on_center], None if weights is None else weights[on_center], k)
         steps *= np.maximum(0, 1 - held / strength)[:, None]
     elif ell > 2 or on_center.any():
-        costs = np.bincount(labels, pulls * lengths**2, k)
+        costs = tally(labels, pulls * lengths**2, k)
         if ell > 2:
             heading = (force / strength[:, None]).T.take(labels, axis=1)
             cosines = np.einsum("ij,ij->j", offsets, heading) / np.maximum(lengths, 1e-150)
-            bend = np.bincount(labels, pulls * cosines**2, k)
+            bend = tally(labels, pulls * cosines**2, k)
             bend = np.maximum(bend - strength**2 / np.maximum(costs, 1e-300), 0)
             steps = force / np.maximum(stiffness + (ell - 2) * bend, 1e-300)[:, None]
         _backtrack(steps, offsets, weights, labels, costs, ell)
@@ -111,7 +116,7 @@ def _backtrack(
         left = offsets - steps.T.take(labels, axis=1)
         after = np.einsum("ij,ij->j", left, left) ** (ell / 2)
         after = after if weights is None else np.minimum(after, 1e300) * weights
-        worse = np.bincount(labels, after, len(costs)) > costs * (1 + 1e-14)
+        worse = tally(labels, after, len(costs)) > costs * (1 + 1e-14)
         if not worse.any():
             return
         steps[worse] /= 2

@@ -100,7 +100,7 @@ class Ward:
 
 
 def best_start(points: Floats, weights: Floats, keys: Keys, k: int, seed: int) -> Floats:
-    """The cheapest of several starts, for at least k distinct points; fewer starts for a large k."""
+    """The cheapest of several starts, for at least k distinct points; fewer starts as k grows."""
     starts = Starts(points, weights)
     groups = min(_SURPLUS * k, max(k, len(points) // 2))
     merger = Ward(*starts.split(keys, seed, min(12, max(1, 160 // k)), groups))

@@ -23,7 +23,7 @@ _GAIN = 1e-9  # a smaller share of the cost may be rounding
 
 def short_tickets(keys: Keys | range, seed: int, label: str) -> Words:
     """An odd 32-bit number for each key."""
-    return tickets(keys, seed, label).astype(np.uint32) | 1
+    return (tickets(keys, seed, label) | 1).astype(np.uint32)
 
 
 def keyed_numbers(drawn: Words, salts: Words) -> Singles:

@@ -1,0 +1,7 @@
+"""`python -m clustering` is the `kstable` command."""
+
+import sys
+
+from clustering.cli import main
+
+sys.exit(main())

@@ -1,0 +1,198 @@
+"""The `kstable` command: it opens the app, or inspects a file in the terminal."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from clustering import limits
+
+if TYPE_CHECKING:
+    from clustering.ui.report import Report
+
+_HELP = """\
+usage: kstable [FILE] [Streamlit options]
+       kstable inspect FILE [options]
+
+See how stable a clustering is.
+
+  kstable                  open the app; Streamlit's options pass through, as in --server.port 8600
+  kstable FILE             open the app on a file
+  kstable inspect FILE     say whether the file's clusters can be trusted (see its --help)
+  kstable --version        print the version"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code."""
+    args = list(sys.argv[1:] if argv is None else argv)
+    if args[:1] == ["inspect"]:
+        return _run(args[1:])
+    if {"-h", "--help"} & set(args):
+        print(_HELP)
+        return 0
+    if "--version" in args:
+        print(f"kstable {_version()}")
+        return 0
+    from clustering.ui.launch import launch
+
+    return launch(args)
+
+
+def _version() -> str:
+    import tomllib
+    from importlib import metadata
+
+    try:
+        return metadata.version("kstable")
+    except metadata.PackageNotFoundError:  # run from a clone
+        project = Path(__file__).parents[1] / "pyproject.toml"
+        return tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see kstable inspect --help)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="kstable inspect",
+        usage="%(prog)s FILE [options]",
+        description="Say whether a file's clusters can be trusted, and which rows drive them.",
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="CSV or other text, xlsx, Parquet, JSON, ARFF or .npy")
+    add("-k", type=int, help=f"the number of clusters, up to {limits.K} (default: suggest one)")
+    add("--columns", nargs="+", metavar="COLUMN", help="by name or 0-based position")
+    add("--sheet", help="the sheet of a workbook")
+    add(
+        "--standardize",
+        action=argparse.BooleanOptionalAction,
+        help="scale each column to variance 1 (default: unless they are coordinates or unnamed)",
+    )
+    add("--seed", type=int, default=0, help="the seed of all randomness (default: 0)")
+    add("--json", action="store_true", help="print one JSON object in place of the summary")
+    add("--out", metavar="rows.csv", help="write the rows with cluster, confidence and influence")
+    add("--centers", metavar="centers.csv", help="write the centers, in the file's units")
+    add("--report", metavar="report.html", help="write a self-contained report")
+    return parser
+
+
+class _Status:
+    """Progress on standard error: a line that updates on a terminal, else a line for each stage."""
+
+    def __init__(self) -> None:
+        self._live, self._shown = sys.stderr.isatty(), ""
+
+    def stage(self, label: str) -> Callable[[float], None]:
+        def update(done: float) -> None:
+            self._show(f"{label}… {done:.0%}" if self._live else f"{label}…")
+
+        return update
+
+    def clear(self) -> None:
+        if self._live:
+            self._show("")
+
+    def _show(self, text: str) -> None:
+        if text != self._shown:
+            sys.stderr.write(f"\r{text:{len(self._shown)}}\r" if self._live else f"{text}\n")
+            sys.stderr.flush()
+            self._shown = text
+
+
+def _run(args: list[str]) -> int:
+    status = _Status()
+    try:
+        text = _inspect(_parser().parse_args(args), status)
+        status.clear()
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        status.clear()
+        return 130
+    except (ValueError, OSError, MemoryError) as error:
+        from clustering.ui.report_text import printable
+
+        status.clear()
+        print(f"kstable: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _inspect(options: argparse.Namespace, status: _Status) -> str:
+    from clustering.algorithms import checks
+    from clustering.ui import report as exports
+    from clustering.ui.report_text import report_text
+
+    if options.k is not None:
+        checks.whole("k", options.k, 1, limits.K)
+    checks.whole("the seed", options.seed, 0, limits.SEED)
+    writers = (exports.rows_csv, exports.centers_csv, exports.report_html)
+    names = (options.out, options.centers, options.report)
+    outputs = [
+        (Path(n).expanduser(), w) for n, w in zip(names, writers, strict=True) if n is not None
+    ]
+    _check_outputs(Path(options.file).expanduser(), [path for path, _ in outputs])
+    report = _examine(options, status)
+    for path, writer in outputs:
+        try:
+            path.write_bytes(writer(report))
+        except OSError as error:
+            raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+    if options.json:
+        return json.dumps(exports.summary(report), indent=2, allow_nan=False)
+    return report_text(report)
+
+
+def _check_outputs(source: Path, paths: list[Path]) -> None:
+    """Refuse, before any work, what could not be written or would destroy something."""
+
+    def same(one: Path, other: Path) -> bool:
+        if one.exists() and other.exists():
+            return one.samefile(other)
+        return os.path.realpath(one) == os.path.realpath(other)
+
+    for place, path in enumerate(paths):
+        if same(path, source):
+            raise ValueError(f"Will not overwrite the input file {path}; choose another name.")
+        if any(same(path, earlier) for earlier in paths[:place]):
+            raise ValueError(f"Two outputs would both go to {path}; choose another name.")
+        if path.is_dir():
+            raise ValueError(f"Cannot write {path}: it is a folder.")
+        if not path.parent.is_dir():
+            raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise ValueError(f"Cannot write {path}: permission denied.")
+
+
+def _examine(options: argparse.Namespace, status: _Status) -> "Report":
+    from clustering.algorithms.keys import content_keys
+    from clustering.data.reading import choose_points, read_file
+    from clustering.data.space import Space
+    from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
+    from clustering.ui.report import Report
+
+    table = read_file(options.file, sheet=options.sheet)
+    chosen = choose_points(table, options.columns)
+    standardize = chosen.standardize if options.standardize is None else options.standardize
+    space = Space.fit(chosen.points, standardize)
+    points, k = space.forward(chosen.points), options.k
+    shared = {"seed": options.seed, "keys": content_keys(chosen.points)}
+    suggestion = removal = None
+    if k is None or options.report:
+        suggestion = suggest_k(points, **shared, progress=status.stage("Choosing k"))
+        k = k or suggestion.k
+    verdicts = judge_clusters(points, k, **shared, progress=status.stage("Resampling"))
+    influence = find_influence(points, k, **shared, progress=status.stage("Refitting"))
+    strongest = influence.rows[: len(points) // 20]  # a removal of few rows, even in a small file
+    if len(strongest) > 1 and (options.report or not options.json):
+        removal = what_if(points, k, strongest, **shared, progress=status.stage("Comparing"))
+    name = Path(options.file).name + (f" ({table.sheet})" if table.sheet else "")
+    source = (name, chosen.columns, chosen.points, chosen.ids, space, standardize, options.seed)
+    return Report(*source, verdicts, influence, suggestion, removal, table, chosen.skipped_ids)

@@ -1,0 +1,87 @@
+"""Whether the data thins out between a cluster and its neighbours.
+
+Along the line between two neighbouring centers, the rows in the middle third are counted against
+as long a stretch around the sparser cluster's center. Separation is 1 minus that ratio, less an
+allowance for chance: 0 where k-means merely cuts a cloud, and near 1 across an empty gap. Two equal
+Gaussian clouds reach 0.4 at about 3.3 standard deviations apart, in any dimension.
+"""
+
+import numpy as np
+
+from clustering.algorithms.keys import generator, tickets, uniforms
+from clustering.algorithms.solvers.assignment import distances, nearest_labels
+from clustering.algorithms.solvers.problem import Problem
+from clustering.arrays import Floats
+
+_ROWS = 16_000  # measured in all, shared equally among the clusters
+_EACH = 1_000  # but no fewer than this for each
+_REACH = 1 / 6  # half a stretch, as a share of the distance between the centers
+_CAUTION = 1.5  # standard errors added to the count in the middle
+_TUBE = 0.9  # the share of the two clusters' rows that the tube around the line holds
+
+
+def separations(problem: Problem, centers: Floats) -> Floats:
+    """For each cluster, its separation from the neighbour that it is least separated from."""
+    k, ruler = len(centers), problem.ruler
+    if k == 1:
+        return np.zeros(1)
+    points, weights = _sample(problem, centers)
+    table = distances(ruler.table(points, centers), ruler)
+    labels = table.argmin(axis=0)
+    members = [np.flatnonzero(labels == cluster) for cluster in range(k)]
+    apart = distances(ruler.table(centers, centers), ruler)
+    found = np.ones(k)
+    for a, b in _neighbours(apart):
+        if not (len(members[a]) and len(members[b]) and apart[a, b]):
+            found[[a, b]] = 0
+            continue
+        with np.errstate(over="ignore"):
+            near, far = np.minimum(table[[a, b]] / apart[a, b], 1e6) ** 2
+        along = (near - far + 1) / 2
+        aside = near - along**2
+        own = aside[np.concatenate([members[a], members[b]])]
+        rank = int(_TUBE * len(own))
+        inside = weights * (aside <= np.partition(own, rank)[rank] + 1e-9)
+        valley = inside[np.abs(along - 0.5) < _REACH]
+        cores = (
+            _core(along[members[a]], inside[members[a]]),
+            _core(1 - along[members[b]], inside[members[b]]),
+        )
+        ratio = (valley.sum() + _CAUTION * np.sqrt(valley @ valley)) / max(1.0, min(cores))
+        for cluster in (a, b):
+            found[cluster] = min(found[cluster], 1 - ratio - 1 / len(members[cluster]))
+    return np.maximum(found, 0)
+
+
+def _core(along: Floats, weights: Floats) -> float:
+    """A cluster's rows in the stretch around its center, or in the next one inwards if fuller."""
+    return float(max(weights @ (np.abs(along - middle) < _REACH) for middle in (0, _REACH)))
+
+
+def _neighbours(apart: Floats) -> list[tuple[int, int]]:
+    """The pairs of centers with no third that is nearer to both."""
+    detours = np.array([np.maximum(row, apart).min(axis=1) for row in apart])
+    return [(a, b) for a, b in np.argwhere(np.triu(apart <= detours, 1)).tolist()]
+
+
+def _sample(problem: Problem, centers: Floats) -> tuple[Floats, Floats]:
+    """Weighted rows that cover small clusters as well as large ones, with rounding undone."""
+    k, keys = len(centers), problem.row_keys
+    labels = nearest_labels(problem.points, centers, problem.ruler)
+    stands_for = np.maximum(1, np.bincount(labels) / max(_EACH, _ROWS // k)).take(labels)
+    rows = np.flatnonzero(uniforms(tickets(keys, problem.seed, "separation")) * stands_for < 1)
+    rows = rows[np.argsort(keys[rows])]
+    points = problem.points.take(rows, axis=0)
+    noise = generator(problem.seed, "rounding")
+    for column in points.T:
+        if step := _resolution(column):
+            column += step * (noise.random(len(column)) - 0.5)
+    return points, stands_for[rows] * (1.0 if problem.weights is None else problem.weights[rows])
+
+
+def _resolution(column: Floats) -> float:
+    """The step of a column of ratings or counts, whose gaps are no gaps in the data; else 0."""
+    steps = np.diff(np.unique(column))
+    if len(steps) < 3 or 2 * len(steps) > len(column):
+        return 0.0
+    return float(steps.min()) if np.mean(steps < 1.001 * steps.min()) > 0.7 else 0.0

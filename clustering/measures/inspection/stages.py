@@ -1,0 +1,53 @@
+"""What the stages share: checked input, the clustering under inspection, and progress."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering import limits
+from clustering.algorithms import checks
+from clustering.algorithms.keys import content_keys
+from clustering.algorithms.solvers.problem import Problem
+from clustering.algorithms.stable import stable_fit
+from clustering.arrays import Floats, Ints
+
+Progress = Callable[[float], None] | None  # is told the share done, and may raise to cancel
+
+_TOLERANCE = 1e-6  # one row's effect on a center must stand out from the solver's slack
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`StableKMeans`'s result, settled further. It has fewer centers if few rows are distinct."""
+
+    centers: Floats
+    labels: Ints
+
+
+def tell(progress: Progress, done: float) -> None:
+    """Pass on the share that is done, if anyone listens."""
+    if progress is not None:
+        progress(done)
+
+
+def prepare(points: ArrayLike, k: int, seed: int, keys: ArrayLike | None) -> Problem:
+    """The checked input. Keys default to a hash of the rows' values."""
+    checks.whole("k", k, 1, limits.K)
+    rows, _, ruler, seed = checks.arguments(points, k, 2.0, seed)
+    tags = content_keys(rows) if keys is None else checks.as_keys(keys, len(rows))
+    return Problem(np.ascontiguousarray(rows), None, ruler, seed, tags)
+
+
+def settle(problem: Problem, k: int) -> Clustering:
+    """The clustering of checked input."""
+    fit = stable_fit(problem, k, _TOLERANCE)
+    return Clustering(fit.centers, fit.labels)
+
+
+def find_clusters(
+    points: ArrayLike, k: int, *, seed: int = 0, keys: ArrayLike | None = None
+) -> Clustering:
+    """The clusters that every other stage speaks of: quick, for a first picture."""
+    return settle(prepare(points, k, seed, keys), k)
