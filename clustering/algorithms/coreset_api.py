@@ -11,7 +11,7 @@ from clustering.algorithms.transform import Solver
 from clustering.arrays import Floats
 
 
-def _after_deletions(
+def after_deletions(
     X: ArrayLike,
     k: int,
     size: int,
@@ -21,6 +21,7 @@ def _after_deletions(
     deleted: ArrayLike,
     solver: Solver,
 ) -> CoresetFollower:
+    """Draw a coreset of all rows, and then follow the deletions one by one."""
     points, k, ruler, seed = checks.arguments(X, k, ell, seed)
     ids = checks.as_ids("deleted", deleted, len(points))
     rows = Rows(points.shape[1], ruler, seed)
@@ -49,7 +50,7 @@ def coreset(
     `.rows` and `.weights` have one entry for each draw. Deletions apply in order, each coupled to
     the last, so that the coreset changes as seldom as its distribution allows.
     """
-    return _after_deletions(X, k, size, eps, ell, seed, deleted, "descent").coreset
+    return after_deletions(X, k, size, eps, ell, seed, deleted, "descent").coreset
 
 
 def cluster_coreset(
@@ -68,4 +69,4 @@ def cluster_coreset(
     `solver` is "descent", "swap", "exact", or your own `f(points, weights, k, seed)`, which must
     depend on nothing but its arguments.
     """
-    return _after_deletions(X, k, size, eps, ell, seed, deleted, solver).centers
+    return after_deletions(X, k, size, eps, ell, seed, deleted, solver).centers

@@ -19,4 +19,5 @@ ALGORITHMS: dict[str, Algorithm] = {
 
 def title(name: str, solver: str, ell: float) -> str:
     """An algorithm's label, with its solver named."""
-    return ALGORITHMS[name].label.replace("a solver", solver_label(solver, ell))
+    named = solver_label(solver, ell)
+    return ALGORITHMS[name].label.replace("a solver", named if named == "Lloyd" else named.lower())

@@ -1,6 +1,7 @@
 """Points as they were loaded, with their names, their ids and where they came from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from clustering.data.samples import SAMPLES
 from clustering.data.space import Space
 
 if TYPE_CHECKING:
-    from clustering.data.reading import Points, Table
+    from clustering.data.reading import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Dataset:
     standardize: bool = False
     source: Recipe | str | None = None  # a recipe or a sample's name; None for a user's own data
     table: "Table | None" = None
+    workbook: bytes | None = None  # kept only so that another sheet can be chosen
     shown: int = 2  # principal axes to draw, if there are more than three columns
 
     @cached_property
@@ -41,6 +43,10 @@ class Dataset:
     def space(self) -> Space:
         """The scaling and the projection."""
         return Space.fit(self.raw, self.standardize, self.shown)
+
+    def skipped_ids(self) -> Ints:
+        """The ids of the file's rows that were left out."""
+        return np.setdiff1d(np.arange(self.file_rows), self.ids, assume_unique=True)
 
     def ids_of(self, positions: Ints) -> Ints:
         """The ids of rows, loaded or added."""
@@ -62,9 +68,18 @@ def from_source(source: Recipe | str) -> Dataset:
     return Dataset(name, raw, columns, np.arange(len(raw)), len(raw), standardize, source)
 
 
-def from_table(name: str, table: "Table", chosen: "Points") -> Dataset:
-    """The chosen columns of a user's file."""
-    columns = tuple(chosen.columns)
-    return Dataset(
-        name, chosen.points, columns, chosen.ids, table.rows, chosen.standardize, None, table
-    )
+def from_table(name: str, table: "Table", columns: Sequence[str] | None = None) -> Dataset:
+    """Columns of a user's file; by default the likeliest."""
+    from clustering.data.reading import choose_points
+
+    chosen = choose_points(table, columns)
+    names, ids = tuple(chosen.columns), chosen.ids
+    return Dataset(name, chosen.points, names, ids, table.rows, chosen.standardize, None, table)
+
+
+def from_bytes(name: str, content: bytes, sheet: str | None = None) -> Dataset:
+    """An upload, or pasted text."""
+    from clustering.data.reading import read_table
+
+    table = read_table(content, name, sheet=sheet)
+    return replace(from_table(name, table), workbook=content if table.sheets[1:] else None)

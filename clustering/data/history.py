@@ -28,6 +28,10 @@ class History:
             return self
         return replace(self, scene=scene, past=(*self.past[-_DEPTH:], self.scene), future=())
 
+    def showing(self, scene: Scene) -> "History":
+        """The same edits under other settings, which is no step to undo."""
+        return replace(self, scene=scene)
+
     def undo(self) -> "History":
         """One step back."""
         if not self.can_undo:
@@ -44,10 +48,10 @@ class History:
     def open(self, scene: Scene) -> "History":
         """Switch to another scene, and shelve this one, unless it was just a turn of a dial."""
         old = self.scene
-        passing = not old.edits and isinstance(old.data.source, Recipe) and self.shelved is not None
-        return History(
-            scene, shelved=self.shelved if passing and scene is not self.shelved else old
-        )
+        retuned = old.data.table is not None and old.data.table is scene.data.table
+        passing = not old.edits and (retuned or isinstance(old.data.source, Recipe))
+        keep = passing and self.shelved is not None and self.shelved is not scene
+        return History(scene, shelved=self.shelved if keep else old)
 
     def _go(self, to: Scene, past: tuple[Scene, ...], future: tuple[Scene, ...]) -> "History":
         return replace(self, scene=replace(self.scene, edits=to.edits), past=past, future=future)

@@ -20,7 +20,7 @@ from clustering.data.generators import Recipe
 from clustering.data.samples import SAMPLES
 from clustering.data.scene import Scene, Settings
 
-FORMAT, VERSION = "kstable-scene", 1
+FORMAT, VERSION, SUFFIX = "kstable-scene", 1, ".kstable"
 _LINK_JSON = 20 * limits.LINK_CHARACTERS  # the most that a link may unpack to
 _TEXT = 300  # characters kept of a name
 
@@ -32,7 +32,7 @@ def to_file(scene: Scene) -> bytes:
     document["data"] |= {
         "name": data.name,
         "columns": data.columns,
-        "skipped": np.setdiff1d(np.arange(data.file_rows), data.ids, assume_unique=True).tolist(),
+        "skipped": data.skipped_ids().tolist(),
         "crc32": zlib.crc32(points),
         "points": base64.b64encode(points).decode(),
     }

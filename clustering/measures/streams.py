@@ -8,8 +8,9 @@ from clustering.algorithms.distances import Ruler
 from clustering.algorithms.keys import content_keys, coordinate_hashes, generator
 from clustering.algorithms.online.replay import Trace
 from clustering.algorithms.stable import stable_centers
-from clustering.arrays import Floats, Ints
+from clustering.arrays import Floats, Ints, Progress
 from clustering.measures.matching import carry_slots, match
+from clustering.measures.quality import ratio
 
 ORDERS = {
     "random": "Random",
@@ -82,7 +83,12 @@ class Colouring:
 
 
 def colouring(
-    points: Floats, watched: Ints, times: Ints, centers: list[Floats], ruler: Ruler
+    points: Floats,
+    watched: Ints,
+    times: Ints,
+    centers: list[Floats],
+    ruler: Ruler,
+    progress: Progress = lambda _: None,
 ) -> Colouring:
     """Follow the rows at the (sorted) arrival numbers `watched` through the changes."""
     shown = points[watched]
@@ -91,6 +97,7 @@ def colouring(
     slots, before = np.empty(0, np.intp), centers[0][:0]
     found = Colouring([], on_arrival, [], [], np.zeros(len(times)))
     for index, (start, stop) in enumerate(zip(arrived, [*arrived[1:], len(shown)], strict=True)):
+        progress(index / len(times))
         slots, before = carry_slots(slots, match(before, centers[index])), centers[index]
         now = slots[ruler.nearest(shown[:stop], before)[0]]
         switched = np.flatnonzero(now[:start] != labels[:start])
@@ -102,10 +109,18 @@ def colouring(
     return found
 
 
-def offline_log_costs(points: Floats, times: Ints, k: int, ruler: Ruler, seed: int) -> Floats:
+def offline_log_costs(
+    points: Floats,
+    times: Ints,
+    k: int,
+    ruler: Ruler,
+    seed: int,
+    progress: Progress = lambda _: None,
+) -> Floats:
     """The log cost that StableKMeans reaches on the rows seen by each time."""
     keys, costs = np.arange(len(points), dtype=np.uint64), []
     for seen in times:
+        progress(len(costs) / len(times))
         centers = stable_centers(points[:seen], keys[:seen], k, ell=ruler.ell, seed=seed)
         costs.append(ruler.log_cost(ruler.nearest(points[:seen], centers)[1]))
     return np.array(costs)
@@ -113,9 +128,5 @@ def offline_log_costs(points: Floats, times: Ints, k: int, ruler: Ruler, seed: i
 
 def cost_ratios(points: Floats, trace: Trace, times: Ints, offline: Floats, ruler: Ruler) -> Floats:
     """The trace's cost over the offline cost at each time; 1 where that is 0."""
-    ratios = np.ones(len(times))
-    for index, seen in enumerate(times):
-        if offline[index] > -np.inf:
-            cost = ruler.log_cost(ruler.nearest(points[:seen], trace.at(seen))[1])
-            ratios[index] = np.exp(min(cost - offline[index], 600))
-    return ratios
+    costs = (ruler.log_cost(ruler.nearest(points[:seen], trace.at(seen))[1]) for seen in times)
+    return np.array([ratio(cost, best) for cost, best in zip(costs, offline, strict=True)])

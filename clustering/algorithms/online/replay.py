@@ -1,6 +1,6 @@
 """Run a whole stream, and keep its changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from clustering.algorithms import checks
 from clustering.algorithms.online import baselines
 from clustering.algorithms.online.stream import FOLLOWERS, Stream
 from clustering.algorithms.transform import Solver
-from clustering.arrays import Floats, Ints
+from clustering.arrays import Floats, Ints, Progress
 
 _BASELINES = {
     "refit": baselines.refit,
@@ -52,7 +52,7 @@ def replay(
     eps: float = 0.5,
     solver: Solver = "descent",
     keys: ArrayLike | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Trace:
     """Let the rows of X arrive in the order given.
 
