@@ -1,0 +1,1 @@
+"""The board: the one picture component. Python works everything out; `static/` draws it."""

@@ -1,0 +1,114 @@
+"""What a board is told: its base, with the points, and the pictures that go on top."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from clustering import limits
+from clustering.arrays import Floats, Ints
+from clustering.data.scene import Scene
+from clustering.measures.estimate import Estimate
+from clustering.ui import palette, words
+from clustering.ui.board.drawing import Drawing, drawing
+
+Payload = dict[str, Any]
+
+PLAIN_SIZE = 32  # a point's size byte, at its usual size
+_MOST_MARKS = 400
+_PALETTE = {
+    "clusters": " ".join(palette.cluster_colour(index) for index in range(limits.K)),
+    "neutral": palette.THEORY,
+    "heat": palette.HEAT,
+}
+
+
+def marks(drawn: Drawing, points: Floats) -> list[list[float]]:
+    """Places for marks, thinned evenly if there are too many to tell apart."""
+    return drawn.of(points[:: 1 + len(points) // _MOST_MARKS]).tolist()
+
+
+def base(
+    scene: Scene,
+    *,
+    rows: Ints | None = None,
+    panels: int = 1,
+    tools: Sequence[str] = ("look",),
+    toolbar: bool = False,
+    key: Sequence[tuple[str, str]] = (),
+    spare: int = 330,
+    aside: bool = False,
+) -> Payload:
+    """The scene's points, or only those `rows` in that order. `key` pairs marks with their meaning,
+    and `spare` is how many pixels of the window's height the rest of the page needs.
+    `aside` puts a film's charts beside the picture."""
+    data, drawn, live = scene.data, drawing(scene.data), scene.live()
+    dim = len(drawn.origin)
+    found: Payload = {"points": drawn.loaded, "added": drawn.of_added(scene), "live": live}
+    found["ids"] = data.ids if data.file_rows > len(data.raw) else None
+    if rows is not None:
+        chosen = drawn.of_rows(scene)[rows]
+        found = {"points": chosen, "added": chosen[:0], "live": None, "ids": data.ids_of(rows)}
+    if len(data.raw) < 2:  # a canvas to draw on
+        found["box"] = {"low": [-1.6, -1, 2 - dim], "high": [1.6, 1, dim - 2]}
+    return found | {
+        "data": data.digest,
+        "rows": int(live.sum()),
+        "firstAdded": data.file_rows,
+        "dim": dim,
+        "axes": drawn.axes(data.columns),
+        "cells": data.raw.shape[1] <= 2,
+        "palette": _PALETTE,
+        "panels": panels,
+        "tools": tools,
+        "toolbar": toolbar,
+        "key": key,
+        "spare": spare,
+        "aside": aside,
+    }
+
+
+def clusters(
+    drawn: Drawing, centers: Floats, labels: np.ndarray | None, slots: Ints | None = None
+) -> Payload:
+    """Centers, and the points in their colours."""
+    slots = np.arange(len(centers)) if slots is None else slots
+    colours = slots.astype(np.uint8).take(labels) if labels is not None and len(slots) else None
+    return {"centers": drawn.of(centers).tolist(), "slots": slots.tolist(), "labels": colours}
+
+
+def ghosts(drawn: Drawing, centers: Floats, slots: Sequence[int] | Ints) -> list[Payload]:
+    """Where centers stood before; each is tied to the center that now has its slot."""
+    places = drawn.of(centers).tolist()
+    return [{"at": at, "slot": slot} for at, slot in zip(places, slots, strict=True)]
+
+
+def sizes(values: Floats, least: float = 0.45, most: float = 3.2) -> np.ndarray:
+    """Size bytes that make a point's area grow with its value."""
+    relative = np.sqrt(values / (values.max(initial=0.0) or 1.0))
+    return (PLAIN_SIZE * (least + (most - least) * relative)).astype(np.uint8)
+
+
+def emphasis(rows: np.ndarray) -> np.ndarray | None:
+    """Size bytes that make the rows of a mask stand out."""
+    return rows * np.uint8(18) + np.uint8(PLAIN_SIZE - 3) if rows.any() else None
+
+
+def heat(live: np.ndarray, values: Floats, levels: Floats, **words_for: str) -> Payload:
+    """Colour and size by `levels` in [0, 1], with `values` for the tooltip; both for live rows."""
+    spread, shade = np.zeros(len(live), np.float32), np.zeros(len(live), np.uint8)
+    spread[live], shade[live] = values, 255 * levels
+    return {"values": spread, "shade": shade, **words_for}
+
+
+def tv_heat(live: np.ndarray, found: Estimate) -> Payload:
+    """Each row's TV, on a log scale from the typical row's to the largest."""
+    values = np.minimum(found.value, 1.0)
+    low = float(np.quantile(values[:: 1 + len(values) // 5_000], 0.1))
+    high = max(float(values.max()), min(2 * low, 1.0))
+    levels = np.log(np.maximum(values / low, 1), dtype=np.float32) / (np.log(high / low) or 1.0)
+    tip = f"TV {'≤ ' * (found.kind == 'bound')}{{}} ({found.kind})"
+    ends = {"low": words.percent(low), "high": words.percent(high)}
+    return heat(
+        live, values, np.minimum(levels, 1), name=f"Each row's TV ({found.kind})", tip=tip, **ends
+    )

@@ -1,0 +1,125 @@
+// One picture of a board: its heading, its canvas, and its centers as they glide.
+
+import { drawAxes, drawCells } from "./backdrop.js";
+import { calm, element, setText, surface } from "./dom.js";
+import { MARKS, drawSketch } from "./marks.js";
+import { paintPoints, pointRadius } from "./points.js";
+
+const GLIDE_MS = 450;
+const FLASH_MS = 600;
+
+export class Panel {
+  state = {};
+  glides = new Map();
+  flashes = [];
+
+  constructor(board) {
+    this.board = board;
+    this.root = element("figure", "ks-panel", board.row);
+    const heading = element("figcaption", "ks-heading", this.root);
+    this.title = element("span", "ks-title", heading);
+    this.note = element("span", "ks-note", heading);
+    this.frame = element("div", "ks-frame", this.root);
+    this.canvas = element("canvas", "", this.frame);
+    this.canvas.setAttribute("role", "img");
+    this.message = element("div", "ks-message", this.frame);
+    this.layer = document.createElement("canvas");
+  }
+
+  /** Show a new state; its centers glide from wherever those of the same colour are now. */
+  set(state) {
+    const [now, glides] = [performance.now(), new Map()];
+    (state.centers ?? []).forEach((to, index) => {
+      const slot = state.slots[index];
+      const old = this.glides.get(slot);
+      const stays = old && old.to.every((value, axis) => value === to[axis]);
+      glides.set(slot, stays ? old : { from: old ? this.place(old, now) : to, to, start: now });
+    });
+    Object.assign(this, { state, glides, painted: null });
+    setText(this.title, state.title);
+    setText(this.note, state.note);
+    setText(this.message, state.message);
+    this.title.parentNode.hidden = !state.title && this.board.panels.length === 1;
+    this.title.title = state.about ?? "";
+    this.title.style.borderColor = state.accent ?? "";
+    this.title.classList.toggle("ks-keyed", Boolean(state.accent));
+    const name = [state.title || "The points", `${glides.size} centers`, state.note];
+    this.canvas.setAttribute("aria-label", name.filter(Boolean).join(", "));
+  }
+
+  flash(at) {
+    if (!calm()) this.flashes = [...this.flashes.slice(-5), { at, start: performance.now() }];
+  }
+
+  place({ from, to, start }, now) {
+    const time = calm() ? 1 : Math.min(1, Math.max(0, now - start) / GLIDE_MS);
+    const eased = 1 - (1 - time) ** 3;
+    return to.map((value, axis) => from[axis] + (value - from[axis]) * eased);
+  }
+
+  get count() {
+    return Math.min(this.state.count ?? Infinity, this.board.cloud.n);
+  }
+
+  get live() {
+    return this.state.live ?? this.board.base.live;
+  }
+
+  paintLayer() {
+    const { board, canvas, layer, state } = this;
+    const stamp = [board.view.version, board.version, canvas.width, canvas.height].join();
+    if (this.painted === stamp) return;
+    this.painted = stamp;
+    if (this.image?.width !== canvas.width || this.image.height !== canvas.height) {
+      [layer.width, layer.height] = [canvas.width, canvas.height];
+      this.image = new ImageData(canvas.width, canvas.height);
+    }
+    const heat = state.tint === "heat" && board.heat;
+    const look = {
+      count: this.count,
+      live: this.live,
+      bytes: heat ? heat.shade : state.tint === "heat" ? null : state.labels,
+      colours: heat ? board.heatColours : board.clusterColours,
+      sizes: heat ? heat.sizes : state.sizes,
+      radius: pointRadius(this.count, board.view),
+    };
+    paintPoints(this.image, board.cloud, board.view, look, board.hidden);
+    layer.getContext("2d").putImageData(this.image, 0, 0);
+  }
+
+  /** Draws a frame, and returns whether anything is still moving. */
+  draw(now, colours) {
+    const { board, state } = this;
+    const { view, base, cloud } = board;
+    const context = surface(this.canvas, view.width, view.height);
+    const size = this.glides.size > 24 ? 6 : 9;
+    const centers = new Map();
+    for (const [slot, glide] of this.glides) {
+      const [at, colour] = [view.project(this.place(glide, now)), base.palette.clusters[slot]];
+      centers.set(slot, { at, colour: state.tint === "heat" ? undefined : colour, label: `${slot + 1}`, size });
+    }
+    if (base.cells && state.labels && state.tint !== "heat") drawCells(context, view, [...centers.values()], colours);
+    this.paintLayer();
+    context.drawImage(this.layer, 0, 0, view.width, view.height);
+    drawAxes(context, view, base.axes, colours);
+
+    const mark = (kind, place, options) => MARKS[kind](context, colours, view.project(place), options);
+    for (const place of state.seeds ?? []) mark("seed", place);
+    for (const { at, slot } of state.ghosts ?? []) {
+      const [from, goal] = [view.project(at), this.glides.get(slot)];
+      const end = goal && view.project(goal.to);
+      if (!end || Math.hypot(from[0] - end[0], from[1] - end[1]) > 4) mark("ghost", at, { to: centers.get(slot)?.at, size });
+    }
+    const gone = state.gone ?? [];
+    for (const place of gone) mark("gone", place, { size: gone.length > 12 ? 2.6 : 6 });
+    for (const row of board.hidden.keys()) mark("gone", cloud.at(row));
+    for (const center of centers.values()) MARKS.center(context, colours, center.at, center);
+    for (const [place, label] of state.names ?? []) mark("name", place, { label });
+    for (const place of state.chosen ?? []) mark("chosen", place);
+    if (board.hover >= 0 && board.hover < cloud.n) mark("chosen", cloud.at(board.hover));
+    this.flashes = this.flashes.filter(({ start }) => now - start < FLASH_MS);
+    for (const { at, start } of this.flashes) mark("flash", at, { age: Math.max(0, now - start) / FLASH_MS });
+    if (board.sketch) drawSketch(context, colours, board.sketch);
+    return this.flashes.length > 0 || [...this.glides.values()].some((g) => g.from !== g.to && now - g.start < GLIDE_MS);
+  }
+}

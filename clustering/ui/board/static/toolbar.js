@@ -1,0 +1,52 @@
+// The strips above and below a board's panels: the tools, the key, and the camera's buttons.
+
+import { button, element, surface } from "./dom.js";
+import { TOOLS } from "./gestures.js";
+import { MARKS } from "./marks.js";
+import { savePicture } from "./picture.js";
+
+export function buildTools(board) {
+  const { tools, base } = board;
+  tools.replaceChildren();
+  tools.hidden = !base.toolbar;
+  const group = element("div", "ks-group", tools);
+  const buttons = base.tools.map((name) =>
+    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose(name)));
+  const sizer = element("label", "ks-field", tools, "Size");
+  const slider = Object.assign(element("input", "", sizer), { type: "range", min: 6, max: 90, value: board.brush });
+  slider.addEventListener("input", () => (board.brush = slider.valueAsNumber));
+  const hint = element("span", "ks-hint", tools);
+  function choose(name) {
+    const tool = TOOLS[(board.tool = board.root.dataset.tool = name)];
+    buttons.forEach((each, index) => each.setAttribute("aria-pressed", base.tools[index] === name));
+    sizer.hidden = !tool.sized;
+    const camera = `${tool.drag ? "Shift-drag" : "Drag"} to ${base.dim === 3 ? "turn" : "pan"}.`;
+    hint.textContent = `${tool.hint}. ${name === "look" ? "" : camera}`;
+  }
+  choose(base.tools.includes(board.tool) ? board.tool : base.tools[0]);
+}
+
+export function buildKey(board, colours) {
+  const { key, base, heat } = board;
+  key.replaceChildren();
+  if (heat && board.panels.some((panel) => panel.state.tint === "heat")) {
+    const item = element("span", "ks-item", key, `${heat.name}: ${heat.low}`);
+    element("span", "ks-ramp", item).style.background = `linear-gradient(90deg, ${base.palette.heat})`;
+    item.append(heat.high);
+  }
+  for (const [kind, text] of base.key) {
+    const item = element("span", "ks-item", key);
+    if (kind) MARKS[kind](surface(element("canvas", "", item), 20, 20), colours, [10, 10], { size: kind === "gone" ? 4.5 : 7 });
+    item.append(text);
+  }
+}
+
+export function buildCamera(board, parent) {
+  const group = element("div", "ks-group ks-small", parent);
+  const control = (label, hint, act) =>
+    button(group, label, hint, () => (act(), board.redraw())).setAttribute("aria-label", hint);
+  control("+", "Zoom in", () => board.view.magnify(1.5));
+  control("−", "Zoom out", () => board.view.magnify(1 / 1.5));
+  control("Fit", "Fit all points in view", () => board.view.fit(board.cloud.box(board.base.live)));
+  control("PNG", "Save the picture as PNG", () => savePicture(board));
+}

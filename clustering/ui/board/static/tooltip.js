@@ -1,0 +1,28 @@
+// The label beside the row under the pointer.
+
+import { figure, setText } from "./dom.js";
+
+export function hideTip(board) {
+  board.hover = -1;
+  board.tip.hidden = true;
+}
+
+export function showTip(board, panel, [x, y]) {
+  const { base, heat, hover: row, tip } = board;
+  tip.hidden = row < 0;
+  if (row < 0) return;
+  const loaded = base.points.length / base.dim;
+  const id = row < loaded ? (base.ids?.[row] ?? row) : base.firstAdded + row - loaded;
+  const label = panel.state.labels?.[row] ?? 255;
+  const lines = [`Row ${id}${label < 255 ? `, cluster ${label + 1}` : ""}`];
+  if (heat?.values[row] !== undefined) {
+    lines.push(heat.stale ? "Estimating…" : heat.tip.replace("{}", `${figure(100 * heat.values[row], 2)}%`));
+  }
+  const place = board.cloud.at(row);
+  lines.push(base.axes.map(({ offset, scale }, axis) => figure(offset + scale * place[axis], 5)).join(", "));
+  setText(tip, lines.join("\n"));
+  if (tip.parentNode !== panel.frame) panel.frame.append(tip);
+  const { width, height } = board.view;
+  tip.style.left = `${Math.max(0, x > width / 2 ? x - 14 - tip.offsetWidth : x + 14)}px`;
+  tip.style.top = `${Math.max(0, y > height / 2 ? y - 10 - tip.offsetHeight : y + 14)}px`;
+}

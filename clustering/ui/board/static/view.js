@@ -1,0 +1,77 @@
+// The camera. It is orthographic with equal scales, and 2D is 3D seen from above.
+
+const MARGIN = 26;
+
+export class View {
+  version = 0;
+
+  constructor(dim, box) {
+    this.dim = dim;
+    this.fit(box);
+  }
+
+  fit(box) {
+    this.box = box;
+    this.center = box.low.map((low, axis) => (low + box.high[axis]) / 2);
+    this.half = box.low.map((low, axis) => (box.high[axis] - low) / 2);
+    [this.yaw, this.pitch] = this.dim === 3 ? [0.6, 0.45] : [0, Math.PI / 2];
+    this.zoom = 1;
+    this.update();
+  }
+
+  resize(width, height) {
+    if (width === this.width && height === this.height) return;
+    Object.assign(this, { width, height });
+    this.update();
+  }
+
+  update() {
+    const { sin, cos } = Math;
+    const { yaw, pitch, width = 1, height = 1, half } = this;
+    this.basis = [
+      [cos(yaw), sin(yaw), 0],
+      [sin(yaw) * sin(pitch), -cos(yaw) * sin(pitch), -cos(pitch)],
+      [sin(yaw) * cos(pitch), -cos(yaw) * cos(pitch), sin(pitch)],
+    ];
+    this.radius = Math.hypot(...half) || 1;
+    const flat = Math.min((width / 2 - MARGIN) / half[0], (height / 2 - MARGIN) / half[1]);
+    const round = (0.52 * Math.min(width, height)) / this.radius;
+    this.scale = this.zoom * (this.dim === 2 && flat > 0 && flat < Infinity ? flat : round);
+    const middle = [width / 2, height / 2, 0];
+    // Rows give x and y on screen, and nearness to the viewer, from (x, y, z, 1).
+    this.matrix = this.basis.map((row, index) => {
+      const scaled = row.map((value) => value * this.scale);
+      return [...scaled, middle[index] - scaled.reduce((sum, v, a) => sum + v * this.center[a], 0)];
+    });
+    this.version++;
+  }
+
+  project([x, y, z = 0]) {
+    return this.matrix.map(([a, b, c, d]) => a * x + b * y + c * z + d);
+  }
+
+  unproject([x, y], depth = 0) {
+    const along = [x - this.width / 2, y - this.height / 2, depth];
+    return this.center.map((value, axis) =>
+      along.reduce((sum, step, row) => sum + (step * this.basis[row][axis]) / this.scale, value));
+  }
+
+  pan(dx, dy) {
+    this.center = this.unproject([this.width / 2 - dx, this.height / 2 - dy]);
+    this.update();
+  }
+
+  orbit(dx, dy) {
+    this.yaw -= dx / 140;
+    this.pitch = Math.max(-1.55, Math.min(1.55, this.pitch + dy / 140));
+    this.update();
+  }
+
+  magnify(factor, about = [this.width / 2, this.height / 2]) {
+    const anchor = this.unproject(about);
+    this.zoom = Math.max(0.05, Math.min(1e12, this.zoom * factor));
+    this.update();
+    const [x, y] = this.project(anchor);
+    this.pan(about[0] - x, about[1] - y);
+  }
+}

@@ -1,0 +1,110 @@
+"""Widgets that show and change the scene. The scene rules; a widget only mirrors it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from clustering import limits
+from clustering.algorithms.solvers import EXACT_ROWS, SOLVERS, solver_label
+from clustering.algorithms.table import ALGORITHMS
+from clustering.ui import session
+from clustering.ui.session import Desk
+
+
+def mirror(
+    widget: Callable[..., Any],
+    key: str,
+    value: Any,
+    change: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """Show a widget at a value, and call `change` with the value that the user gives it."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(key=key, on_change=lambda: session.attempt(change, st.session_state[key]), **options)
+
+
+def _number(label: str, low: float, high: float, step: float, about: str) -> Callable[..., Any]:
+    shape = "%d" if isinstance(step, int) else "%g"
+    return partial(st.number_input, label, low, high, step=step, format=shape, help=about)
+
+
+def _algorithm(label: str) -> Callable[..., Any]:
+    return partial(st.selectbox, label, list(ALGORITHMS), format_func=lambda n: ALGORITHMS[n].label)
+
+
+_WIDGETS = {
+    "k": _number("k", 1, limits.K, 1, "The number of clusters."),
+    "ell": _number("Power ℓ", 1.0, limits.ELL, 0.5, "Cost is distance to this power: 2 is k-means, 1 is k-medians."),
+    "seed": _number("Seed", 0, limits.SEED, 1, "Fixes every random choice of the algorithms."),
+    "size": _number("Coreset size m", 1, limits.CORESET_SIZE, 50, "How many rows the coreset draws."),
+    "eps": _number("Jitter ε", limits.LEAST_EPS, 1.0, 0.1, "Weights are blurred by up to ε/2, so that most survive an edit."),
+    "n_init": _number("KMeans restarts", 1, limits.N_INIT, 1, "n_init: KMeans keeps the best of this many starts."),
+    "left": _algorithm("Left board"),
+    "right": _algorithm("Right board"),
+}  # fmt: skip
+
+
+def setting(desk: Desk, name: str, **options: Any) -> None:
+    """The widget for one of the scene's settings."""
+    settings = desk.scene.settings
+    value = getattr(settings, name)
+    if name == "solver":
+        about = f"The exact search takes at most {EXACT_ROWS} rows, and shrinks a coreset to that."
+        words = {solver: solver_label(solver, settings.ell) for solver in SOLVERS}
+        widget: Any = partial(
+            st.selectbox, "Solver", list(words), format_func=words.get, help=about
+        )
+    else:
+        widget, value = _WIDGETS[name], float(value) if name in ("ell", "eps") else value
+    mirror(widget, f"{desk.name}-{name}", value, lambda new: desk.adjust(**{name: new}), **options)
+
+
+def settings_menu(desk: Desk, names: list[str], label: str = "Settings") -> None:
+    """Further settings, one click away."""
+    menu = st.popover(label, key="settings-menu", on_change="rerun")
+    if menu.open:
+        with menu:
+            for start in range(0, len(names), 2):
+                with st.container(horizontal=True, wrap=False):
+                    for name in names[start : start + 2]:
+                        setting(desk, name, width=230)
+
+
+def row(key: str) -> DeltaGenerator:
+    """A line of controls, each with its label beside it."""
+    return st.container(horizontal=True, vertical_alignment="center", key=f"inline-{key}")
+
+
+def choice(label: str, options: Mapping[Any, str], key: str) -> Any:
+    """One of a few options, remembered across pages; the first to begin with."""
+    st.session_state.setdefault(key, next(iter(options)))
+    return st.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        key=key,
+        required=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+
+
+def menu(label: str, options: Mapping[Any, str], key: str, default: Any = None, **more: Any) -> Any:
+    """Like `choice`, as a drop-down list."""
+    st.session_state.setdefault(key, next(iter(options)) if default is None else default)
+    words = options.__getitem__
+    return st.selectbox(
+        label, list(options), format_func=words, key=key, persist_state="session", **more
+    )
+
+
+def needs_rows(desk: Desk, heading: Any, least: int = 1) -> None:
+    """End the page, with a way out, if it has too few rows to say anything about."""
+    if desk.scene.live().sum() < least:
+        heading.say(f"This page needs at least {least} row{'s' * (least > 1)}")
+        st.page_link("pages/data.py", label="Choose data, or draw some")
+        st.stop()

@@ -1,0 +1,145 @@
+"""What each of the browser's events does to a desk. The browser reports places; rows are found here."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.keys import generator
+from clustering.arrays import Floats, Ints
+from clustering.ui import model, session, tvs
+from clustering.ui.board.drawing import drawing
+from clustering.ui.session import Desk
+
+Event = dict[str, Any]
+
+_STAMP_POINTS = 60
+_BRUSH_POINTS = 7  # for each radius that the brush travels
+_MOST_PIXELS = 8_000
+
+
+def _rng(desk: Desk, event: Event) -> np.random.Generator:
+    return generator(desk.scene.settings.seed, "gesture", event["number"])
+
+
+def _enclosed(desk: Desk, event: Event) -> Ints:
+    """The live rows under a box, a lasso or an eraser's stroke."""
+    from PIL import Image, ImageDraw
+
+    scene, margin = desk.scene, min(float(event.get("radius", 0)), 200)
+    path = np.clip(
+        np.array(event["path"], float).reshape(-1, 2), -_MOST_PIXELS / 2, _MOST_PIXELS / 2
+    )
+    corner = np.floor(path.min(axis=0) - margin)
+    size = (path.max(axis=0) + margin - corner).astype(int) + 1
+    image, outline = Image.new("1", tuple(size)), [tuple(place) for place in path - corner]
+    pen = ImageDraw.Draw(image)
+    if margin:
+        pen.line(outline, fill=1, width=round(2 * margin))
+        for place in outline:
+            pen.circle(place, margin, fill=1)
+    else:
+        pen.polygon([*outline, outline[0]], fill=1)
+    shown, matrix = drawing(scene.data).of_rows(scene), np.array(event["matrix"], float)
+    pixels = shown @ matrix[:2, : shown.shape[1]].T + (matrix[:2, 3] - corner)
+    rows = np.flatnonzero(((pixels >= 0) & (pixels < size)).all(axis=1) & scene.live())
+    x, y = pixels[rows].astype(np.intp).T
+    return rows[np.asarray(image)[y, x]]
+
+
+def _raw(desk: Desk, places: Any) -> Floats:
+    return drawing(desk.scene.data).to_raw(np.array(places, float, ndmin=2))
+
+
+def _spray(desk: Desk, event: Event) -> None:
+    path, radius, rng = np.array(event["path"], float), float(event["radius"]), _rng(desk, event)
+    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+    count = int(min(_BRUSH_POINTS * (1 + along[-1] / radius), 5_000))
+    stops = rng.uniform(0, along[-1], _STAMP_POINTS if event["type"] == "stamp" else count)
+    middles = np.column_stack([np.interp(stops, along, axis) for axis in path.T])
+    desk.edit(added=_raw(desk, rng.normal(middles, radius / 2.2)))
+
+
+def _random(share: float) -> Callable[[Desk, Event], None]:
+    def delete(desk: Desk, event: Event) -> None:
+        if len(rows := np.flatnonzero(desk.scene.live())):
+            desk.edit(
+                _rng(desk, event).choice(rows, max(1, round(share * len(rows))), replace=False)
+            )
+
+    return delete
+
+
+def _influential(desk: Desk, _: Event) -> None:
+    if found := list(tvs.of_rows(desk.scene, tvs.lead(desk.scene)))[-1:]:
+        desk.edit([np.flatnonzero(desk.scene.live())[found[0].value.argmax()]])
+
+
+def _center(desk: Desk, event: Event) -> None:
+    if len(seeds := model.problem(desk.scene).seeds):
+        desk.edit([_rng(desk, event).choice(seeds)])
+
+
+def _select(desk: Desk, event: Event) -> None:
+    rows = np.array(event["rows"], np.intp) if "rows" in event else _enclosed(desk, event)
+    desk.selection = rows[rows >= 0]
+
+
+def _travel(desk: Desk, event: Event) -> None:
+    history = desk.history
+    ways = {
+        "undo": history.undo,
+        "redo": history.redo,
+        "reset": lambda: history.do(desk.scene.at(0)),
+    }
+    desk.history = ways[event["type"]]()
+
+
+_ACTIONS: dict[str, Callable[[Desk, Event], None]] = {
+    "delete": lambda desk, event: desk.edit([event["row"]]),
+    "cut": lambda desk, event: desk.edit(_enclosed(desk, event)),
+    "add": lambda desk, event: desk.edit(added=_raw(desk, event["at"])),
+    "move": lambda desk, event: desk.edit([event["row"]], _moved(desk, event)),
+    "brush": _spray,
+    "stamp": _spray,
+    "random": _random(0),
+    "tenth": _random(0.1),
+    "influential": _influential,
+    "center": _center,
+    "choose": _select,
+    "select": _select,
+    "undo": _travel,
+    "redo": _travel,
+    "reset": _travel,
+}
+
+
+def _moved(desk: Desk, event: Event) -> Floats:
+    """A dragged point keeps whatever of its place the picture does not show."""
+    point = model.problem(desk.scene).points[[event["row"]]]
+    return drawing(desk.scene.data).to_raw(np.array([event["at"]], float), point)
+
+
+def apply(desk: Desk, event: Event) -> None:
+    """Act on one event, unless it was meant for data that has been replaced since."""
+    if event.get("data", desk.scene.data.digest) == desk.scene.data.digest:
+        _ACTIONS[event["type"]](desk, event)
+
+
+def take(mail: Any) -> None:
+    """Act, once each and in order, on the events that the browser has sent."""
+    visitor = session.current()
+    if not isinstance(mail, dict):
+        return
+    with visitor.lock:
+        if mail["client"] != visitor.client:
+            visitor.client, visitor.ack = mail["client"], 0
+        for event in mail["queue"]:
+            if event["number"] > visitor.ack:
+                try:
+                    apply(visitor.desks[event["desk"]], event)
+                except ValueError as error:
+                    visitor.notice = str(error)
+                except (LookupError, TypeError, ArithmeticError):
+                    visitor.notice = "that gesture no longer fits the picture"
+                visitor.ack = event["number"]

@@ -1,0 +1,113 @@
+"""What one visitor has on the table."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from clustering import limits
+from clustering.arrays import Floats, Ints
+from clustering.data import storage
+from clustering.data.history import History
+from clustering.data.scene import Scene
+from clustering.measures.matching import carry_slots, match
+from clustering.ui.launch import opening_scene
+from clustering.ui.memo import Memo
+from clustering.ui.names import checked
+
+MAIN = "main"
+
+
+def _no_rows() -> Ints:
+    return np.empty(0, np.intp)
+
+
+@dataclass
+class Desk:
+    """A scene being worked on. The pages share one desk, and steps of the lesson have their own."""
+
+    name: str
+    history: History
+    selection: Ints = field(default_factory=_no_rows)
+    # Small figures about each edit, which outlive the results that they came from.
+    notes: Memo = field(default_factory=lambda: Memo(32 * 2**20, 8 * limits.EDITS))
+    _shown: dict[int, tuple[str, Floats, Ints]] = field(default_factory=dict)
+
+    @property
+    def scene(self) -> Scene:
+        """The scene now."""
+        return self.history.scene
+
+    def selected(self) -> Ints:
+        """The selected rows that are live."""
+        rows = self.selection[self.selection < self.scene.rows]
+        return rows[self.scene.live()[rows]]
+
+    def edit(self, deleted: Any = (), added: Any = ()) -> None:
+        """Make an edit that can be undone."""
+        self.history = self.history.do(self.scene.edited(deleted, added))
+
+    def adjust(self, **settings: Any) -> None:
+        """Change settings."""
+        self.history = self.history.showing(checked(self.scene.with_settings(**settings)))
+
+    def open(self, scene: Scene) -> None:
+        """Switch to another scene."""
+        self.history, self.selection = self.history.open(checked(scene)), _no_rows()
+
+    def slots(self, key: Hashable, centers: Floats, panel: int = 0) -> Ints:
+        """Each center's colour: as when this result was last shown, or else its predecessor's."""
+        data = self.scene.data.digest
+        earlier = (self._shown.get(index) for index in (panel, 0))
+        _, old, slots = next(
+            (e for e in earlier if e and e[0] == data), ("", centers[:0], _no_rows())
+        )
+        slots = self.notes.get(("slots", key), lambda: carry_slots(slots, match(old, centers)))
+        self._shown[panel] = data, centers, slots
+        return slots
+
+
+@dataclass
+class Session:
+    """Held as one object, so that a script run that is cut short cannot leave it half changed."""
+
+    desks: dict[str, Desk]
+    notice: str = ""  # why the last thing asked for was refused
+    step: int = 0  # of the lesson
+    client: str = ""
+    ack: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+def current() -> Session:
+    """This visitor's session. It starts on the scene in the link, if there is one."""
+    if "kstable" not in st.session_state:
+        scene, notice = opening_scene(), ""
+        try:
+            if link := st.query_params.get("scene"):
+                scene = checked(storage.from_link(link))
+        except ValueError as error:
+            notice = str(error)
+        step = st.query_params.get("step", "")
+        number = int(step) - 1 if step.isdecimal() and len(step) < 3 else 0
+        st.session_state["kstable"] = Session({MAIN: Desk(MAIN, History(scene))}, notice, number)
+    return st.session_state["kstable"]
+
+
+def desk(name: str = MAIN, start: Callable[[], Scene] = opening_scene) -> Desk:
+    """A desk, set up on first use."""
+    desks = current().desks
+    if name not in desks:
+        desks[name] = Desk(name, History(start()))
+    return desks[name]
+
+
+def attempt(action: Callable[..., object], *arguments: Any) -> None:
+    """Do what the user asked; if it is refused, say why and leave everything as it was."""
+    try:
+        action(*arguments)
+    except ValueError as error:
+        current().notice = str(error)
