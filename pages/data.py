@@ -1,0 +1,39 @@
+"""Generate, pick a sample, upload or draw; choose columns and scaling."""
+
+import streamlit as st
+
+from clustering.ui import controls, session, shell
+from clustering.ui.board import payloads
+from clustering.ui.board.component import Board, buttons
+from clustering.ui.views import compare, sources
+
+WAYS = {
+    "Generate": sources.generate,
+    "Samples": sources.samples,
+    "Paste": sources.paste,
+    "Draw": sources.canvas,
+}
+
+desk = session.desk()
+scene = desk.scene
+shell.Heading().say(
+    "Choose your points", "Whatever you choose here is what every other page works on."
+)
+left, right = st.columns([5, 9], gap="large")
+with left:
+    sources.upload(desk)
+    way = controls.choice("Source", {name: name for name in WAYS}, "way")
+    WAYS[way](desk)
+with right:
+    sources.shaping(desk)
+    with controls.row("data"):
+        controls.setting(desk, "k", width=165)
+        if way == "Draw":
+            buttons("draw", desk, compare.actions(desk, "undo", "redo"))
+        shell.go_back("back")
+        st.page_link("pages/playground.py", label="To the Playground →")
+    tools = ("brush", "stamp", "erase", "move", "add", "look") if way == "Draw" else ("look",)
+    spare = 335 + 40 * (way == "Draw") + 45 * (scene.data.table is not None)
+    key = compare.key(scene, [scene.settings.left])
+    base = payloads.base(scene, tools=tools, toolbar=way == "Draw", key=key, spare=spare)
+    Board("data", desk, base).show(compare.picture(desk, scene, scene.settings.left, 0))
