@@ -1,0 +1,126 @@
+"""D^ℓ-sampling round by round, and the clocks that make it stable."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clustering.algorithms.keys import clocks, tickets
+from clustering.algorithms.race import race
+from clustering.arrays import Progress
+from clustering.data.scene import Scene
+from clustering.measures.matching import carry_slots, match
+from clustering.measures.quality import ratio
+from clustering.measures.tv import gaps_by_round
+from clustering.ui import palette, words
+from clustering.ui.board import payloads
+from clustering.ui.board.payloads import Payload
+from clustering.ui.session import Desk
+from clustering.ui.views import slides
+from clustering.ui.views.slides import line, slide
+
+_RUNNERS_UP = 12
+
+
+def rounds(desk: Desk, scene: Scene, name: str = "rounds", spare: int = 515) -> None:
+    """Points sized by their chance of being the next center."""
+    shown = slides.stage(scene)
+    asked = shown.problem
+
+    def make(progress: Progress) -> Payload:
+        seeds, n, among = asked.seeds, len(asked.rows), shown.among_live
+        centers, ids = asked.points[seeds], scene.data.ids_of(seeds)
+        steps = [
+            slide(
+                f"The first center is any row, each with chance 1 in {n:,}.",
+                shown.picture(centers[:0]),
+            )
+        ]
+        wanted, costs, luck = slides.thinned(len(seeds)), [], 1 / n
+        for index, gaps in enumerate(gaps_by_round(asked.live_points, centers, asked.ruler)):
+            progress(index / len(seeds))
+            shares, last = asked.ruler.shares(gaps), index + 1 == len(seeds)
+            if index in wanted:
+                caption = f"Row {ids[index]} became center {index + 1}; its chance was {words.percent(luck)}. "
+                if not last:
+                    caption += f"The likeliest next is {words.number(shares.max() * n, 2)} times as likely as the average row."
+                else:
+                    caption += (
+                        "That is the last."
+                        if len(seeds) == asked.k
+                        else "No distinct point is left."
+                    )
+                look = {"sizes": None if last else payloads.sizes(shares[among], 0.3, 2.4)}
+                steps.append(slide(caption, shown.picture(centers[: index + 1], **look)))
+                costs.append(asked.ruler.log_cost(gaps))
+            if not last:
+                luck = shares[asked.rows.searchsorted(seeds[index + 1])]
+        curve = line([ratio(cost, costs[0]) for cost in costs], np.arange(1, len(steps)), "exact")
+        charts = [{"title": "Cost, as a share of the cost with one center", "series": [curve]}]
+        return {"slides": steps, "start": min(2, len(steps) - 1), "charts": charts}
+
+    key = [("center", "center"), ("big", "larger: likelier to be next")]
+    slides.play(desk, scene, name, shown, None, make, key, spare=spare, aside=True)
+
+
+def clock_race(desk: Desk, scene: Scene) -> tuple[int, int]:
+    """The race with and without one winner. Returns how many of the others win again, of how many."""
+    shown = slides.stage(scene)
+    whole = shown.problem
+    victim = whole.seeds[min(1, len(whole.seeds) - 1)]
+    less = replace(whole, live=whole.live & (np.arange(len(whole.live)) != victim))
+
+    def make(_: Progress) -> Payload:
+        sides, charts, first = [], [], whole.points[whole.seeds]
+        titles = ("All rows", f"Without row {scene.data.ids_of(np.array([victim]))[0]}")
+        count = len(whole.seeds)
+        wanted = slides.thinned(count, 30)
+        for asked, title, accent in zip(
+            (whole, less), titles, (palette.OURS, palette.OTHER), strict=True
+        ):
+            result = race(
+                asked.live_points, tickets(asked.keys[asked.rows], asked.seed), asked.k, asked.ruler
+            )
+            centers = asked.points[asked.seeds]
+            slots = carry_slots(np.arange(count), match(first, centers))
+            rows = np.concatenate([shown.rows, asked.seeds])
+            used = np.zeros((count, len(rows)))
+            spent = result.run_down(asked.points[rows], centers, asked.ruler)
+            used[1 : len(spent) + 1] = np.minimum(
+                spent / clocks(tickets(asked.keys[rows], asked.seed)), 1
+            )
+            used = np.maximum.accumulate(used * asked.live[rows], axis=0)[wanted]
+            others, winners = used[:, : len(shown.rows)], used[:, len(shown.rows) :]
+            look = {"title": title, "accent": accent, "live": asked.live[shown.rows]}
+            look["gone"] = payloads.marks(shown.drawn, whole.points[~asked.live & whole.live])
+            sides.append([
+                shown.picture(centers[: step + 1], slots[: step + 1], sizes=payloads.sizes(now, 0.5, 3.6), **look)
+                for step, now in zip(wanted, others, strict=True)
+            ])  # fmt: skip
+            close = np.argsort(others[-1] * ~np.isin(shown.rows, asked.seeds))[-_RUNNERS_UP:]
+            series = [line(1 - others[:, row], colour=palette.THEORY, faint=True) for row in close]
+            series += [
+                line(1 - winners[:, j], colour=palette.cluster_colour(slots[j]))
+                for j in range(1, len(centers))
+            ]
+            if series:
+                charts.append(
+                    {
+                        "title": "Share of the clock left: winners, and in grey the runners-up",
+                        "series": series,
+                    }
+                )
+        captions = [
+            "Every row has its own clock, the same on both sides. It runs down at the rate of the row's cost."
+        ]
+        captions += [
+            f"A clock reaches zero: its row becomes center {step + 1}, and clocks near it slow down."
+            for step in wanted[1:]
+        ]
+        return {
+            "slides": [slide(*parts) for parts in zip(captions, *sides, strict=True)],
+            "charts": charts,
+        }
+
+    key = [("center", "center"), ("gone", "deleted"), ("big", "larger: more of its clock is used")]
+    slides.play(desk, scene, "clocks", shown, None, make, key, panels=2, spare=450)
+    return len(np.intersect1d(whole.seeds, less.seeds)), len(whole.seeds) - 1

@@ -1,0 +1,91 @@
+"""How does each algorithm work, step by step?"""
+
+import math
+
+import streamlit as st
+
+from clustering.algorithms.solvers import solver_label
+from clustering.measures.quality import seeding_ratio
+from clustering.ui import controls, model, session, shell, words
+from clustering.ui.jobs import wait_for
+from clustering.ui.views import coresets, league, sampling, solving
+
+TABS = {
+    "sampling": "Sampling",
+    "clocks": "The clocks",
+    "solvers": "Solvers",
+    "coreset": "Coreset",
+    "accuracy": "Its accuracy",
+    "table": "All compared",
+}
+
+desk, heading = session.desk(), shell.Heading()
+scene, settings = desk.scene, desk.scene.settings
+controls.needs_rows(desk, heading, 2)
+with controls.row("algorithms"):
+    tab = controls.choice("View", TABS, "algorithms-tab")
+    controls.setting(desk, "k", width=165)
+    if tab == "solvers":
+        controls.setting(desk, "solver", width=230)
+    if tab in ("coreset", "accuracy"):
+        heading.name(scene := coresets.roomy(scene))
+        controls.settings_menu(desk, ["size", "eps", "solver", "ell", "seed"])
+    else:
+        controls.setting(desk, "ell", width=215)
+        controls.settings_menu(
+            desk, ["seed", "size", "eps", "n_init"] if tab == "table" else ["seed"]
+        )
+
+if tab == "sampling":
+    heading.say(
+        "The farther a row is from every center, the likelier it is to be the next",
+        "D^ℓ-sampling: raise ℓ, and the far rows take over.",
+    )
+    sampling.rounds(desk, scene, spare=345)
+    runs = 64 if scene.rows * settings.k <= 1_000_000 else 8
+    found = wait_for(
+        model.key(scene, "ratio"),
+        lambda p: seeding_ratio(model.problem(scene), runs, p),
+        "Costing the seeds…",
+    )
+    exact = found.kind == "exact"
+    factor = words.number(found.value) + ("" if exact else f" ± {words.number(found.stderr, 1)}")
+    st.markdown(
+        f"Here the expected cost is **{factor} times** the {'optimum' if exact else 'best found'} "
+        f"({found.kind}). The guarantee is O(2^ℓ log k) times the optimum: an unstated constant "
+        f"times {words.number(2**settings.ell * math.log(max(settings.k, 2)))} (bound)."
+    )
+elif tab == "clocks":
+    again, others = sampling.clock_race(desk, scene)
+    finding = f"Delete one winner, and {again} of the other {others} win again"
+    lead = "A row keeps its clock whatever happens to the other rows, so the race runs almost as before."
+    heading.say(
+        finding if others else "With one center there is no race: the least ticket wins", lead
+    )
+elif tab == "solvers":
+    solver = solver_label(settings.solver, settings.ell)
+    try:
+        gain = solving.solver_steps(desk, scene)
+        lead = "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swapping a center for a row."
+        heading.say(f"{solver} brings the cost to {words.percent(gain)} of the seeds'", lead)
+    except ValueError as error:
+        heading.say(f"{solver} cannot take this data", words.sentence(str(error)))
+elif tab == "coreset":
+    excess, size = coresets.stages(desk, scene, spare=300), model.problem(scene).size
+    heading.say(
+        f"{words.count(size, 'weighted row')} stand in for {int(scene.live().sum()):,}, at {words.number(excess)} times the best cost found",
+        f"A random deletion changes them, and so the centers, with chance at most {words.percent(coresets.bound(scene))} (bound).",
+    )
+elif tab == "accuracy":
+    heading.say("How close is a coreset's cost to the true cost?")
+    typical, delta = coresets.accuracy(scene)
+    heading.say(
+        f"At this size, a coreset's cost is off by {words.percent(typical)} in its worst case, on average",
+        f"{delta.hits} of {delta.trials} coresets were off by more than ε for some set of centers.",
+    )
+else:
+    heading.say(
+        "What each algorithm costs, and how much one deletion moves it",
+        "All on the same data, with the same k, ℓ and seeds.",
+    )
+    league.league(scene)
