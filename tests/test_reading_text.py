@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from clustering.data.reading import choose_points, read_table
+from clustering.data.reading import choose_points, read_table, splitting
 from clustering.data.reading.numbers import number
 
 XY = [[1.5, -2.0], [3.0, 4.25]]
@@ -33,6 +33,7 @@ def points(text, columns=None):
         'name, x, y\n"a, b", 1.5, -2\n"c", 3, 4.25',
         'name,x,y\n"two\nlines, a, b",1.5,-2\n5" disk,3,4.25',
         "A report, 2024,\n,,\nname,x,y\na,1.5,-2\nb,3,4.25\nSource: the lab",
+        "x,y\n-,-\n1.5,-2\n3,4.25",
         "Rows:,2\nx,y\n1.5,-2\n3,4.25",
         "Place,Place\nx,y\n(m),(m)\n1.5,-2\n3,4.25",
         "name,x,y\na,1.5,-2\nb,3,4.25\nTotal,4.5,2.25",
@@ -194,6 +195,17 @@ def test_every_cell_of_a_large_file_counts(form):
     table = read_table("\n".join(lines).encode())
     np.testing.assert_array_equal(choose_points(table).points, np.delete(values, 75_000, axis=0))
     assert table.cells([75_000, 70_000, 75_000])["0"].to_pylist() == ["NA", "−7", "NA"]
+
+
+def test_blocks_keep_quoted_line_breaks_and_line_numbers(monkeypatch):
+    monkeypatch.setattr(splitting, "BLOCK", 64)
+    rows = [f"{i},{i * i}" for i in range(200)]
+    table = read_table("\n".join(["n,x,y", *(f'"a\nb",{row}' for row in rows)]).encode())
+    assert table.numbers("y").tolist() == [i * i for i in range(200)]
+    assert set(table.cells()["n"].to_pylist()) == {"a\nb"}
+    assert len(points("\n".join([*rows, "# a comment", *rows, "The end"])).ids) == 400
+    with pytest.raises(ValueError, match="Line 201 has 3 cells"):
+        points("\n".join([*rows, "1,2,3", *rows]))
 
 
 def test_text_needs_no_pandas():

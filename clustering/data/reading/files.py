@@ -97,10 +97,7 @@ def _read_characters(data: bytes, name: str) -> Table:
     lines = count_lines(data)
     if not _JSON.match(data[:4096]):  # JSON may give each cell a line
         check_shape(lines - MARGIN)
-    decoded = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    text = b"\0" if decoded is None else decoded.output()
+    text = _as_utf8(data)
     if not text or text.isspace():
         raise ValueError("The file is empty.")
     if 4 * len(re.findall(rb"[\0-\x08\x0e-\x19]", text[:4096])) > len(text[:4096]):
@@ -112,6 +109,13 @@ def _read_characters(data: bytes, name: str) -> Table:
         with _reading(name, "JSON"):
             return read_json(b"\n" * text.count(b"\n", 0, skip) + text[skip:].rstrip(b"`\r\n "))
     return read_text(text, lines)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    decoded = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+    ).best()
+    return b"\0" if decoded is None else decoded.output()
 
 
 @contextmanager
@@ -134,10 +138,12 @@ def _gunzip(data: bytes) -> bytes:
         if len(start) < 2**26:
             check_unpacked(len(start))
             return start
-        size = len(start)
+        size, lines = len(start), count_lines(start)
+        plain = b"\0" not in start[:200] and not _JSON.match(start[:4096])
         while block := stream.read(2**20):  # measured first, so that a bomb is never held
-            size += len(block)
+            size, lines = size + len(block), lines + count_lines(block)
             check_unpacked(size)
+            check_shape(lines - MARGIN if plain else 0)
         stream.rewind()
         return stream.read(size)
 

@@ -77,7 +77,7 @@ def find_layout(rows: list[Row], *, spaced: bool = False) -> Layout:
         if not filled(rows[i]) or is_remark(rows[i], numeric):
             continue
         words = any(map(is_word, cells(rows[i])))
-        dashes = i == at + 1 and set(filled(rows[i])) == {"-"} and len(numeric) < len(rows[i])
+        dashes = 0 < i == at + 1 and set(filled(rows[i])) == {"-"}
         if dashes or (words and not counts[i]) or (at < 0 and len(rows[i]) < width):
             break
         if at >= 0 or counts[i] or all(map(is_gap, cells(rows[i]))) == all(cells(rows[i])):

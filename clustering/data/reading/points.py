@@ -122,7 +122,11 @@ def _numbers_the_rows(table: Table, name: str) -> bool:
         return False
     if max(map(int, head)) - min(map(int, head)) >= table.rows:
         return False
-    return bool((np.diff(np.sort(table.numbers(name))) == 1).all())
+    values = table.numbers(name)
+    low, high = values.min(), values.max()
+    if not (high < 2**53 and low == high - table.rows + 1):
+        return False
+    return bool(np.bincount((values - low).astype(np.intp)).max() == 1)
 
 
 def _axis(name: str) -> str | None:

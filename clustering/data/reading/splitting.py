@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -55,68 +57,70 @@ class Dialect:
             ) from None
 
 
-def count_lines(data: bytes) -> int:
-    codes = np.frombuffer(data, np.uint8)
-    end = ord("\n" if b"\n" in data[:BLOCK] else "\r")
+def count_lines(data: bytes, end: int | None = None) -> int:
+    codes = np.frombuffer(data, np.uint8)[:end]
+    mark = ord("\n" if b"\n" in data[:BLOCK] else "\r")
     blocks = range(0, len(codes), BLOCK)
-    return sum(int(np.count_nonzero(codes[at : at + BLOCK] == end)) for at in blocks)
+    return sum(int(np.count_nonzero(codes[at : at + BLOCK] == mark)) for at in blocks)
 
 
 def split(
     text: bytes, above: list[bytes], dialect: Dialect, width: int, numeric: list[int]
 ) -> list[pa.ChunkedArray]:
-    """The columns below the given lines: by Arrow if all rows are alike, else row by row."""
-    start, delimiter = sum(map(len, above)), dialect.delimiter
-    quotes = text.find(dialect.quote.encode(), start) >= 0
+    """The columns below the given lines. Arrow reads each block whose rows are all alike."""
+    first, delimiter = sum(map(len, above)), dialect.delimiter
+    quotes = text.find(dialect.quote.encode(), first) >= 0
     # Arrow knows neither a blank before an opening quote nor ARFF's backslashes.
     padded = rf"\{delimiter} +{dialect.quote}" + (r"|\\'" if dialect.quote == "'" else "")
-    loose = quotes and bool(re.search(padded.encode(), text[start : start + BLOCK // 8]))
+    loose = quotes and bool(re.search(padded.encode(), text[first : first + BLOCK // 8]))
 
-    def row_by_row(strict: bool) -> list[pa.ChunkedArray]:
-        stream = io.BytesIO(text)
-        stream.seek(start)
-        lines = io.TextIOWrapper(stream, "utf-8", newline="")
-        records = dialect.records(lines, above=len(above), trim=loose, strict=strict)
+    def read(span: tuple[int, int], strict: bool = False) -> list[pa.ChunkedArray]:
+        block = text[slice(*span)]
+        if not (strict or loose):
+            with suppress(pa.ArrowInvalid):
+                return _even_rows(block, dialect, width, quotes)
+        lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", newline="")
+        before = count_lines(text, span[0])
         rows = (
-            row if len(row) == width else _fit(row, before + 1, delimiter, width, numeric)
-            for before, row in records
+            row if len(row) == width else _fit(row, at + 1, delimiter, width, numeric)
+            for at, row in dialect.records(lines, above=before, trim=loose, strict=strict)
         )
         return arrow.transposed(rows, width)
 
-    columns = None if loose else _all_at_once(text, start, dialect, width, quotes)
-    columns = columns or row_by_row(strict=False)
-    if quotes and any(_holds_rows(column, delimiter, width) for column in columns):
-        return row_by_row(strict=True)
+    cuts = [first]
+    while len(cuts) < 2 or cuts[-1] < len(text):
+        cuts.append(text.find(b"\n", cuts[-1] + BLOCK * (1 + width // 100)) + 1 or len(text))
+    try:
+        blocks = zip(*arrow.in_parallel(read, list(pairwise(cuts))), strict=True)
+        columns = [pa.chunked_array([c for part in parts for c in part.chunks]) for parts in blocks]
+        if not (quotes and any(map(_has_line_break, columns))):
+            return columns
+    except ValueError:
+        if not quotes:
+            raise
+    # A cut may have fallen inside a quoted cell, so read the text in one piece.
+    columns = read((first, len(text)))
+    like_a_row = rf"[\r\n]([^\r\n]*[{delimiter}]){{{min(width - 1, 2)}}}"
+    if any(pc.any(pc.match_substring_regex(column, like_a_row)).as_py() for column in columns):
+        return read((first, len(text)), strict=True)  # a stray quote may have swallowed rows
     return columns
 
 
-def _all_at_once(
-    text: bytes, start: int, dialect: Dialect, width: int, quotes: bool
-) -> list[pa.ChunkedArray] | None:
-    aligned = dialect.delimiter == " " and not quotes
+def _even_rows(block: bytes, dialect: Dialect, width: int, quotes: bool) -> list[pa.ChunkedArray]:
     kinds = {str(j): pa.string() for j in range(width)}
-    try:
-        return arrow_csv.read_csv(
-            _squeezed(text, start) if aligned else pa.py_buffer(text)[start:],
-            arrow_csv.ReadOptions(column_names=list(kinds), block_size=BLOCK * (1 + width // 100)),
-            arrow_csv.ParseOptions(
-                delimiter=dialect.delimiter, quote_char=dialect.quote, newlines_in_values=quotes
-            ),
-            arrow_csv.ConvertOptions(check_utf8=False, column_types=kinds),
-        ).columns
-    except pa.ArrowInvalid:
-        return None
+    return arrow_csv.read_csv(
+        pa.py_buffer(_squeezed(block) if dialect.delimiter == " " and not quotes else block),
+        arrow_csv.ReadOptions(column_names=list(kinds), block_size=8 * BLOCK, use_threads=False),
+        arrow_csv.ParseOptions(
+            delimiter=dialect.delimiter, quote_char=dialect.quote, newlines_in_values=quotes
+        ),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=kinds),
+    ).columns
 
 
-def _holds_rows(column: pa.ChunkedArray, delimiter: str, width: int) -> bool:
-    """Whether a cell has a line like a row of the table, as after a quote that is not closed."""
-    row = rf"[\r\n]([^\r\n]*[{delimiter}]){{{min(width - 1, 2)}}}"
-    chunks = (c for c in column.chunks if len(c) and _has_line_break(arrow.parts_of(c)[1]))
-    return any(pc.any(pc.match_substring_regex(chunk, row)).as_py() for chunk in chunks)
-
-
-def _has_line_break(text: bytes) -> bool:
-    return b"\n" in text or b"\r" in text
+def _has_line_break(column: pa.ChunkedArray) -> bool:
+    texts = (arrow.parts_of(chunk)[1] for chunk in column.chunks if len(chunk))
+    return any(b"\n" in text or b"\r" in text for text in texts)
 
 
 def _fit(row: Row, line: int, delimiter: str, width: int, numeric: list[int]) -> Row:
@@ -136,19 +140,12 @@ def _fit(row: Row, line: int, delimiter: str, width: int, numeric: list[int]) ->
     )
 
 
-def _squeezed(text: bytes, start: int) -> pa.Buffer:
+def _squeezed(block: bytes) -> bytes:
     """The text with one blank between cells, and none at either end of a line."""
-    cuts = [start]
-    while cuts[-1] < len(text):
-        cuts.append(text.find(b"\n", cuts[-1] + BLOCK // 4) + 1 or len(text))
-
-    def squeeze(i: int) -> bytes:
-        codes = np.frombuffer(text[cuts[i] : cuts[i + 1]].replace(b"\t", b" "), np.uint8)
-        keep = codes != 32
-        keep[:-1] |= codes[1:] > 32  # of a run of blanks, the one before a cell
-        codes = codes.compress(keep)
-        keep = codes != 32
-        keep[1:] |= codes[:-1] > 32
-        return (codes if keep.all() else codes[keep]).tobytes()
-
-    return pa.py_buffer(b"".join(arrow.in_parallel(squeeze, range(len(cuts) - 1))))
+    codes = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
+    keep = codes != 32
+    keep[:-1] |= codes[1:] > 32  # of a run of blanks, the one before a cell
+    codes = codes.compress(keep)
+    keep = codes != 32
+    keep[1:] |= codes[:-1] > 32
+    return (codes if keep.all() else codes[keep]).tobytes()

@@ -104,6 +104,7 @@ def build_table(
     if not columns or not len(columns[0]):
         raise ValueError(NO_ROWS)
     check_shape(len(columns[0]), len(columns))
+    header = header and [name.encode(errors="replace").decode() for name in header]  # JSON's \ud800
     spelled = [" ".join(unicodedata.normalize("NFC", name).split()) for name in header or []]
     spelled = spelled or [""] * len(columns)
     names = unique_names(

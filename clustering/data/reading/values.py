@@ -3,16 +3,19 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, islice, zip_longest
 from typing import Any
+
+import pyarrow as pa
 
 from clustering import limits
 from clustering.data.reading import arrow
 from clustering.data.reading.layout import find_layout
 from clustering.data.reading.numbers import is_number, reads_both_ways
 from clustering.data.reading.refusals import MARGIN, NO_ROWS, check_shape
-from clustering.data.reading.table import Table, build_table
+from clustering.data.reading.table import Table, as_text, build_table
 from clustering.data.reading.tidying import tidy_table
 
 Values = Sequence[Any]
@@ -31,27 +34,37 @@ def spell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def table_of_rows(rows: Iterable[Values], width: int, header: list[str] | None = None) -> Table:
-    """The table in rows of values. Without a header, one is looked for in the first rows."""
+def table_of_rows(rows: Iterable[Values], width: int) -> Table:
+    """The table in rows of values, which may start with a header."""
     rows = iter(rows)
     head = list(islice(rows, min(MARGIN, 10 + 20_000 // max(width, 1))))
     if not any(spell(value).strip() for row in head for value in row):
         raise ValueError(NO_ROWS)
-    texts = (value for row in head for value in row if isinstance(value, str))
-    commas = any("," in text and is_number(text) for text in texts)
+    cell = _speller(chain.from_iterable(head))
+    layout = find_layout([[*map(cell, row), *[""] * (width - len(row))] for row in head[:200]])
+    cells = (list(map(cell, row)) for row in islice(chain(head, rows), layout.start, None))
+    return tidy_table(arrow.transposed(cells, width), layout)
 
-    def spell_beside_commas(value: Any) -> str:
-        """Among numbers typed with a decimal comma, a true 1.234 must not pass for 1234."""
+
+def _speller(values: Iterable[Any]) -> Callable[[Any], str]:
+    """Among numbers typed with a decimal comma, a true 1.234 must not pass for 1234."""
+
+    def beyond_doubt(value: Any) -> str:
         text = spell(value)
         return text + "0" if type(value) is float and reads_both_ways(text) else text
 
-    cell = spell_beside_commas if commas else spell
-    cells = (list(map(cell, row)) for row in chain(head, rows))
-    if header is not None:
-        return build_table(arrow.transposed(cells, width), header)
-    padded = [[*map(cell, row), *[""] * (width - len(row))] for row in head[:200]]
-    layout = find_layout(padded)
-    return tidy_table(arrow.transposed(islice(cells, layout.start, None), width), layout)
+    commas = any(isinstance(value, str) and "," in value and is_number(value) for value in values)
+    return beyond_doubt if commas else spell
+
+
+def _column(values: Values) -> pa.ChunkedArray:
+    """Numbers stay numbers, where Arrow can hold them exactly; anything else becomes text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds and (kinds <= {int, float} or kinds == {str}):
+        with suppress(ValueError, OverflowError):
+            column = pa.chunked_array([pa.array(values)])
+            return as_text(column) if str in kinds else column
+    return pa.chunked_array([arrow.strings(map(_speller(values), values))])
 
 
 def read_json(text: bytes) -> Table:
@@ -72,18 +85,21 @@ def read_json(text: bytes) -> Table:
     del source
     rows, header = _rows_in(value)
     check_shape(len(rows))
-    if rows and all(isinstance(row, dict) for row in rows):
-        rows = [_flattened(row) for row in rows]
+    kinds = set(map(type, rows))
+    if kinds == {dict}:
+        if {dict, list} & set(map(type, chain.from_iterable(map(dict.values, rows)))):
+            rows = [_flattened(row) for row in rows]
         header = list(dict.fromkeys(chain.from_iterable(rows)))
         check_shape(len(rows), len(header))
-        keys = header
-        return table_of_rows((list(map(row.get, keys)) for row in rows), len(keys), keys)
-    if any(isinstance(row, dict) for row in rows):
+        return build_table([_column([row.get(key) for row in rows]) for key in header], header)
+    if dict in kinds:
         raise ValueError("The JSON mixes records with other values.")
     rows = [row if isinstance(row, list | tuple) else [row] for row in rows]
     width = max(map(len, rows), default=0)
     check_shape(len(rows), width)
-    return table_of_rows(rows, width, header if header and len(header) == width else None)
+    if header and len(header) == width:
+        return build_table(list(map(_column, zip_longest(*rows))), header)
+    return table_of_rows(rows, width)
 
 
 def _rows_in(value: Any) -> tuple[list[Any], list[str] | None]:
@@ -110,8 +126,6 @@ def _rows_in(value: Any) -> tuple[list[Any], list[str] | None]:
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
     """A record without nesting: {"at": [1, 2]} has the columns at.0 and at.1."""
-    if {dict, list}.isdisjoint(map(type, record.values())):
-        return record
     flat = {}
     for key, value in record.items():
         if isinstance(value, list) and value and {int, float}.issuperset(map(type, value)):
