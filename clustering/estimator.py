@@ -19,11 +19,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clustering.algorithms import checks
 from clustering.algorithms.distances import Ruler, blocks
-from clustering.algorithms.keys import content_keys
+from clustering.algorithms.keys import content_keys, coordinate_hashes, generator
 from clustering.algorithms.solvers.assignment import distances, nearest_labels, own_gaps
 from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.stable import stable_fit
 from clustering.arrays import Floats, Ints, Keys
+
+_PROBE = 8_192
 
 
 class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -77,7 +79,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         if len(points) < k:
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
         weights = _weights(sample_weight, len(points))
-        tags = content_keys(points) if keys is None else _keys(keys, len(points))
+        tags = _default_keys(points) if keys is None else _keys(keys, len(points))
         fit = stable_fit(Problem(points, weights, Ruler.fit(points), seed, tags), k)
         found = len(fit.centers)
         if found < k:
@@ -153,6 +155,18 @@ def _weights(sample_weight: Any, n: int) -> Floats | None:
     if weights.min() < 0 or not weights.any():
         raise ValueError("sample_weight must not be negative, and not all weights may be zero")
     return weights
+
+
+def _default_keys(points: Floats) -> Keys:
+    """Content keys. Ranking duplicates takes a sort, which large data with few of them can skip."""
+    n = len(points)
+    if n > 8 * _PROBE:
+        hashes = coordinate_hashes(points)
+        probe = np.sort(hashes[generator(0, "probe").choice(n, _PROBE, replace=False)])
+        twins = np.count_nonzero(probe[1:] == probe[:-1]) * 2 * n / _PROBE**2  # for each row
+        if twins < 0.1:
+            return hashes
+    return content_keys(points)
 
 
 def _keys(keys: Any, n: int) -> Keys:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clustering.algorithms.distances import Ruler
 from clustering.algorithms.solvers.cells import Cells, summarize
-from clustering.algorithms.solvers.descent import TOLERANCE, descend
+from clustering.algorithms.solvers.descent import descend
 from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.algorithms.solvers.starts import best_start
 from clustering.algorithms.solvers.swaps import swap_search
@@ -34,19 +34,22 @@ def stable_centers(
     return stable_fit(Problem(points, weights, Ruler.fit(points, ell), seed, keys), k).centers
 
 
-def stable_fit(problem: Problem, k: int, tolerance: float = TOLERANCE) -> Fit:
+def stable_fit(problem: Problem, k: int, tolerance: float | None = None) -> Fit:
     """`stable_centers`, with each row's label and the number of steps in the last descent."""
-    cells = summarize(problem, k, max(256, 24 * k), SAMPLE)
-    return descend(problem, _in_order(search(cells, k, problem.ruler, problem.seed)), tolerance)
+    start = search(coarse_cells(problem, k).problem, k)
+    return descend(problem, _in_order(start), tolerance)
 
 
-def search(cells: Cells, k: int, ruler: Ruler, seed: int) -> Floats:
-    """Good centers for the cells: the best of several starts, then swap local search."""
-    if len(cells.means) <= k:
-        return cells.means
-    start = best_start(cells.means, cells.masses, cells.keys, k, seed)
-    problem = Problem(cells.means, cells.masses, ruler, seed, cells.keys)
-    return swap_search(problem, start, _TRIES).centers
+def coarse_cells(problem: Problem, k: int) -> Cells:
+    """The cells that the search for k centers works on."""
+    return summarize(problem, k, max(256, 24 * k), SAMPLE)
+
+
+def search(cells: Problem, k: int) -> Floats:
+    """Good centers for distinct weighted points: the best of several starts, then local search."""
+    if len(cells.points) <= k:
+        return cells.points
+    return swap_search(cells, best_start(cells, k), _TRIES).centers
 
 
 def _in_order(centers: Floats) -> Floats:

@@ -13,13 +13,19 @@ from clustering.arrays import Floats, Ints
 Singles = NDArray[np.float32]
 
 _TABLE = 2**17  # entries of a table of distances that stays in the processor's cache
-_FAR = 1e15  # in units of the centers' spread; the square still fits a single
+_PRODUCT = 900_000  # multiplications; past this, BLAS starts threads, which stall on a busy machine
+FAR = 1e15  # in units of the centers' spread; the square still fits a single
 _FLOOR = 1e-30  # covers what underflows in a single
 
 
 def distances(gaps: Floats, ruler: Ruler) -> Floats:
     """The distances that these gaps stand for."""
     return gaps if ruler.wide else np.sqrt(gaps)
+
+
+def table_rows(k: int, d: int) -> int:
+    """How many rows to measure against k centers in one product."""
+    return min(BLOCK, max(32, min(_TABLE, _PRODUCT // (d + 2)) // k))
 
 
 def own_gaps(points: Floats, centers: Floats, labels: Ints, ruler: Ruler) -> Floats:
@@ -57,19 +63,19 @@ class Locator:
         np.einsum("ij,ij->j", out[:-2], out[:-2], out=out[-1])
         out[-1] *= 1 - self.rounding
         out[-2] = 1
-        if not out[-1].max() < _FAR**2:  # all bounds become 0, which proves nothing
-            out[:, ~(out[-1] < _FAR**2)] = 0
+        if not out[-1].max() < FAR**2:  # all bounds become 0, which proves nothing
+            out[:, ~(out[-1] < FAR**2)] = 0
 
     def locate(self, centers: Floats, rows: Ints | None = None) -> tuple[Ints, Singles]:
         """The rows' labels, and at least how much farther the next center is, in `unit`s."""
         k, n = len(centers), len(self.points) if rows is None else len(rows)
-        labels, margins = np.zeros(n, np.intp), np.full(n, _FAR, np.float32)
+        labels, margins = np.zeros(n, np.intp), np.full(n, FAR, np.float32)
         if k == 1:
             return labels, margins
         own = np.empty((len(self.lifted), k), np.float32)
         self._lift(centers, own)
         factors = np.vstack([-2 * own[:-2], own[-1], own[-2]]).T.copy()
-        for block in blocks(n, min(BLOCK, max(256, _TABLE // k))):
+        for block in blocks(n, table_rows(*centers.shape)):
             part = self.lifted[:, block] if rows is None else self.lifted.take(rows[block], axis=1)
             labels[block], margins[block] = self._bound(factors @ part, part[-1])
         unsure = np.flatnonzero(margins <= 0)
@@ -78,7 +84,7 @@ class Locator:
             part = self.points[places if rows is None else rows[places]]
             labels[places], near, far = two_least(self.ruler.table(part, centers))
             lead = distances(far, self.ruler) * (1 - 1e-6) - distances(near, self.ruler)
-            margins[places] = np.clip(lead, 0, min(_FAR * self.unit, 1e300)) / self.unit
+            margins[places] = np.clip(lead, 0, min(FAR * self.unit, 1e300)) / self.unit
         return labels, margins
 
     def _bound(self, table: Singles, lengths: Singles) -> tuple[NDArray[np.int32], Singles]:
@@ -126,7 +132,7 @@ class Assignment:
     def follow(self, centers: Floats, moves: Floats) -> tuple[Ints, Ints]:
         """Update the labels after the centers moved that far. Returns who left which cluster."""
         self._travelled += float(np.sort(moves)[-2:].sum()) / self._locator.unit
-        self._travelled = min(self._travelled, _FAR)
+        self._travelled = min(self._travelled, FAR)
         rows = np.flatnonzero(self._due <= self._travelled * (1 + 1e-6))
         if 2 * len(rows) > len(self.labels):
             old, self._travelled = self.labels, 0.0

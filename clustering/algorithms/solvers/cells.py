@@ -9,21 +9,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustering.algorithms.coreset import chance
+from clustering.algorithms.distances import Ruler, blocks
 from clustering.algorithms.keys import clocks, tickets
 from clustering.algorithms.race import race
-from clustering.algorithms.solvers.assignment import nearest_labels, own_gaps
+from clustering.algorithms.solvers.assignment import FAR, nearest_labels, own_gaps, table_rows
 from clustering.algorithms.solvers.moves import Means, tally
 from clustering.algorithms.solvers.problem import Problem
-from clustering.arrays import Floats, Ints, Keys
+from clustering.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Cells:
     """The cells, in order of key, and the weighted rows that fill them."""
 
-    means: Floats
-    masses: Floats
-    keys: Keys
+    problem: Problem  # the cells' means, masses and keys
     rows: Problem
     labels: Ints  # each of those rows' cell
 
@@ -34,7 +33,7 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
     Well past `sample` rows, a weighted sample of that many fills the cells.
     """
     if problem.weights is not None and not problem.weights.all():
-        problem = _part(problem, np.flatnonzero(problem.weights))
+        problem = part(problem, np.flatnonzero(problem.weights))
     points, keys, n = problem.points, problem.row_keys, len(problem.points)
     hubs = np.arange(n)
     if n > size:
@@ -44,20 +43,42 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
         hubs = np.union1d(seeds, _earliest(times, size)[0])
         if n > 2 * sample:
             rows, horizon = _earliest(times, sample)
-            problem = _part(problem, rows, -1 / np.expm1(-chances[rows] * horizon))
+            problem = part(problem, rows, -1 / np.expm1(-chances[rows] * horizon))
     hubs = hubs[np.argsort(keys[hubs])]  # of coinciding rows, the one with the least key is the hub
     anchors = points[hubs]
-    labels = nearest_labels(problem.points, anchors, problem.ruler)
+    labels = _hub_labels(problem.points, anchors, problem.ruler)
     sums = Means(problem.points, problem.weights, anchors, labels)
     filled = sums.masses > 0
     labels = (np.cumsum(filled) - 1).take(labels)
-    means = sums.centers(anchors)[filled]
-    return Cells(means, sums.masses[filled], keys[hubs[filled]], problem, labels)
+    means, masses = sums.centers(anchors)[filled], sums.masses[filled]
+    cells = replace(problem, points=means, weights=masses, keys=keys[hubs[filled]])
+    return Cells(cells, problem, labels)
 
 
-def _part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
+def _hub_labels(points: Floats, hubs: Floats, ruler: Ruler) -> Ints:
+    """A nearest hub for each row, up to a rounding that is too fine to confuse any two hubs."""
+    for precision in (np.float32, np.float64):
+        if (hubs[_by_products(hubs, hubs, precision)] == hubs).all():
+            return _by_products(points, hubs, precision)
+    return nearest_labels(points, hubs, ruler)
+
+
+@np.errstate(over="ignore")
+def _by_products(points: Floats, hubs: Floats, precision: type[np.floating]) -> Ints:
+    (n, d), places = points.shape, hubs - hubs[0]
+    unit = max(float(np.abs(places).max()), 1e-300)
+    places = places.T / unit
+    factors = np.vstack([places, (places * places).sum(axis=0) / -2]).astype(precision)
+    lifted, labels = np.ones((d + 1, n), precision), np.empty(n, np.intp)
+    np.clip(np.subtract(points.T, hubs[0][:, None], order="C") / unit, -FAR, FAR, out=lifted[:d])
+    for block in blocks(n, table_rows(len(hubs), d)):
+        (lifted[:, block].T @ factors).argmax(axis=1, out=labels[block])
+    return labels
+
+
+def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
     """Some of the rows, with their weights multiplied."""
-    weights = factors * (np.ones(len(rows)) if problem.weights is None else problem.weights[rows])
+    weights = factors * problem.masses(rows)
     points = problem.points.take(rows, axis=0)
     return replace(problem, points=points, weights=weights, keys=problem.row_keys[rows])
 

@@ -8,14 +8,18 @@ from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.arrays import Floats
 
 ITERATIONS = 300
-TOLERANCE = 2e-3  # done once no center moves by this share of the usual distance to a center
 _SMALL = 40_000  # rows times centers, up to which bounds cost more than they save
 _PROBE = 1_024
 
 
-def descend(problem: Problem, start: Floats, tolerance: float = TOLERANCE) -> Fit:
-    """A local optimum near `start`. A center left with no rows restarts at the farthest row."""
+def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> Fit:
+    """A local optimum near `start`. A center left with no rows restarts at the farthest row.
+
+    It stops once no center moves by `tolerance` times the mean distance to a center. By default
+    small clusters settle fully, since there one row can decide at which step a run would stop.
+    """
     points, ruler, k = problem.points, problem.ruler, len(start)
+    tolerance = tolerance or min(1e-2, max(1e-3, 5e-6 * len(points) / k))
     small = ruler.ell == 2 and not ruler.wide and len(points) * k <= _SMALL
     for _ in range(k):
         fit = (small and _small_lloyd(problem, start)) or _bounded(problem, start, tolerance)

@@ -47,6 +47,11 @@ class Problem:
         """The keys, which by default are the rows' positions."""
         return np.arange(len(self.points), dtype=np.uint64) if self.keys is None else self.keys
 
+    def masses(self, rows: Ints | slice = slice(None)) -> Floats:
+        """The weights of these rows, which by default are 1."""
+        given = np.broadcast_to(1.0, len(self.points)) if self.weights is None else self.weights
+        return given[rows]
+
     def note(self, kind: Kind, centers: Floats, row: int | None = None) -> None:
         """Record a step, unless nobody is watching or it is a move that moved nothing."""
         if self.steps is None or (kind == "move" and (centers == self.steps[-1].centers).all()):

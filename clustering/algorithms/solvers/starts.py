@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustering.algorithms.solvers.assignment import Singles
+from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.solvers.swaps import keyed_numbers, short_tickets
-from clustering.arrays import Floats, Keys
+from clustering.arrays import Floats
 
 _SURPLUS = 3  # groups for each center, before merging
 _STEPS = 6
@@ -19,7 +20,8 @@ _STEPS = 6
 class Starts:
     """Weighted points, moved and scaled for products with a stack of (tries, k, d) centers."""
 
-    def __init__(self, points: Floats, weights: Floats) -> None:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, points, weights = problem, problem.points, problem.masses()
         m, d = points.shape
         self._origin = np.sort(points, axis=0)[m // 2]
         offsets = points - self._origin
@@ -29,8 +31,9 @@ class Starts:
         self._weights = weights / weights.sum()
         self._moments = (self._lifted * self._weights).T.astype(np.float32, order="C")
 
-    def split(self, keys: Keys, seed: int, tries: int, groups: int) -> tuple[Singles, Singles]:
+    def split(self, tries: int, groups: int) -> tuple[Singles, Singles]:
         """For each try, the means and masses of groups around points drawn by key."""
+        keys, seed = self._problem.row_keys, self._problem.seed
         salts = short_tickets(range(tries), seed, "start")
         rows = keyed_numbers(short_tickets(keys, seed, "split"), salts).argpartition(groups - 1)
         return self.lloyd(self._lifted[:-1].T[np.sort(rows[:, :groups])], 2)[:2]
@@ -38,19 +41,19 @@ class Starts:
     def lloyd(self, centers: Singles, steps: int) -> tuple[Singles, Singles, Floats]:
         """The centers after some steps, their masses, and each try's cost less a constant."""
         tries, k, d = centers.shape
-        factors = np.empty((k * tries, d + 1), np.float32)
-        places, halves = factors[:, :d], np.full(d, -0.5, np.float32)
-        places[:] = centers.swapaxes(0, 1).reshape(-1, d)
+        factors = np.empty((tries, k, d + 1), np.float32)
+        places, halves = factors[..., :d], np.full(d, -0.5, np.float32)
+        places[:] = centers
+        scores = np.empty((k, tries, len(self._weights)), np.float32)
+        table = scores.swapaxes(0, 1)
         for _ in range(steps):
-            factors[:, d] = (places * places).dot(halves)
-            table = factors.dot(self._lifted)
-            scores = table.reshape(k, -1)
+            factors[..., d] = (places * places) @ halves
+            np.matmul(factors, self._lifted, out=table)
             best = scores.max(axis=0)
             scores[:] = scores == best
-            sums = table.dot(self._moments)
-            np.divide(sums[:, :d], sums[:, d:], out=places, where=sums[:, d:] > 0)
-        costs = -2 * best.reshape(tries, -1).dot(self._weights)
-        return places.reshape(k, tries, d).swapaxes(0, 1), sums[:, d].reshape(k, tries).T, costs
+            sums = table @ self._moments
+            np.divide(sums[..., :d], sums[..., d:], out=places, where=sums[..., d:] > 0)
+        return places, sums[..., d], -2 * best.dot(self._weights)
 
     def back(self, centers: Singles) -> Floats:
         """Centers in the points' own units."""
@@ -99,11 +102,11 @@ class Ward:
         return self._places.transpose(1, 2, 0)[self._gone == 0].reshape(tries, -1, d)
 
 
-def best_start(points: Floats, weights: Floats, keys: Keys, k: int, seed: int) -> Floats:
+def best_start(problem: Problem, k: int) -> Floats:
     """The cheapest of several starts, for at least k distinct points; fewer starts as k grows."""
-    starts = Starts(points, weights)
-    groups = min(_SURPLUS * k, max(k, len(points) // 2))
-    merger = Ward(*starts.split(keys, seed, min(12, max(1, 160 // k)), groups))
+    starts = Starts(problem)
+    groups = min(_SURPLUS * k, max(k, len(problem.points) // 2))
+    merger = Ward(*starts.split(min(12, max(1, 160 // k)), groups))
     for _ in merger.down_to(k):
         pass
     centers, _, costs = starts.lloyd(merger.means(), _STEPS)

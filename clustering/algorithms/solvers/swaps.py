@@ -40,8 +40,7 @@ class _Standing:
         labels = fit.labels.astype(np.min_scalar_type(k))
         self.ruler, self.order = ruler, np.argsort(labels, kind="stable")
         self.points = np.asfortranarray(problem.points.take(self.order, axis=0))
-        self.weights = np.ones(len(labels)) if problem.weights is None else problem.weights
-        self.weights, labels = self.weights[self.order], labels[self.order]
+        self.weights, labels = problem.masses(self.order), labels[self.order]
         near, far = np.empty(len(labels)), np.empty(len(labels))
         for block in blocks(len(labels), max(256, _TABLE // k)):
             table = ruler.table(self.points[block], fit.centers)

@@ -1,6 +1,6 @@
 """Bootstrap refits whose cost does not grow with the number of rows.
 
-Small data is resampled row by row. Large data is first grouped into a few thousand cells, and a
+Small data is resampled row by row. Large data is first grouped into small cells, and a
 resample then redraws each cell's count and mean as a bootstrap of all its rows would.
 """
 
@@ -9,11 +9,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustering.algorithms.keys import generator, substream
-from clustering.algorithms.solvers.cells import summarize
-from clustering.algorithms.solvers.moves import offsets_from, totals
+from clustering.algorithms.solvers.assignment import FAR, Locator, distances
+from clustering.algorithms.solvers.cells import Cells, part, summarize
+from clustering.algorithms.solvers.descent import descend
+from clustering.algorithms.solvers.moves import Means, offsets_from, tally, totals
 from clustering.algorithms.solvers.problem import Problem
-from clustering.algorithms.stable import stable_fit
-from clustering.arrays import Floats, Ints, Mask
+from clustering.algorithms.stable import coarse_cells, search
+from clustering.arrays import Floats, Ints
+
+_CELLS = 1_280
+_GROUPINGS = 10
 
 
 @dataclass(frozen=True)
@@ -21,55 +26,82 @@ class Refit:
     """The centers found on one resample, and which rows were in it, if single rows were drawn."""
 
     centers: Floats
-    drawn: Mask | None
+    drawn: Floats | None  # 1 or 0
 
 
 class Resampler:
-    """Refits for up to k clusters, each with a fresh seed. At most `sample` rows fill the cells."""
+    """Refits for up to k clusters, each with a fresh seed. About `sample` rows fill the cells."""
 
     def __init__(self, problem: Problem, k: int, sample: int) -> None:
-        self._count, size = len(problem.points), max(2_048, 48 * k)
-        self.rows = self.cells = problem
+        self._count, size = len(problem.points), max(_CELLS, 48 * k)
+        self._groupings: dict[tuple[int, int], Cells] = {}
         self._spreads: Floats | None = None
-        if self._count > 2 * size:
-            cells = summarize(
-                replace(problem, seed=substream(problem.seed, "cells")), k, size, sample
-            )
-            self.rows = rows = cells.rows
-            self.cells = replace(problem, points=cells.means, weights=cells.masses, keys=cells.keys)
-            weights = 1.0 if rows.weights is None else rows.weights
-            squares = offsets_from(rows.points, cells.means, cells.labels)
-            squares *= squares
-            squares *= weights
-            sums = totals(squares, cells.labels, len(cells.means))
-            self._spreads = np.sqrt(sums / cells.masses[:, None])
+        if self._count <= 3 * size:
+            self._order = np.argsort(problem.row_keys)  # so that the order of the rows is no matter
+            self.rows = self.cells = part(problem, self._order)
+            return
+        cells = summarize(replace(problem, seed=substream(problem.seed, "cells")), k, size, sample)
+        self.rows, self.cells = cells.rows, cells.problem
+        squares = offsets_from(self.rows.points, self.cells.points, cells.labels)
+        squares *= squares
+        squares *= self.rows.masses()
+        sums = totals(squares, cells.labels, len(self.cells.points))
+        self._spreads = np.sqrt(sums / self.cells.masses()[:, None])
 
     def reseeded(self, k: int, run: int) -> Refit:
         """A fit of the unchanged data."""
-        seed = substream(self.cells.seed, "reseed", run)
-        return Refit(stable_fit(replace(self.cells, seed=seed), k).centers, None)
+        return Refit(self._fit(self.cells, k, run, "reseed"), None)
 
     def resampled(self, k: int, run: int) -> Refit:
         """A fit of as many rows as the data has, drawn with replacement."""
-        points, masses, n = self.cells.points, self.cells.weights, self._count
-        rng = generator(self.cells.seed, "resample", run)
-        if masses is None or self._spreads is None:
-            counts = np.empty(
-                n
-            )  # drawn in order of key, so that the order of the rows is no matter
-            counts[np.argsort(self.cells.row_keys)] = np.bincount(rng.integers(n, size=n), None, n)
+        points, masses, n = self.cells.points, self.cells.masses(), self._count
+        rng, drawn = generator(self.cells.seed, "resample", run), None
+        if self._spreads is None:
+            counts, drawn = tally(rng.integers(n, size=n), None, n), np.empty(n)
+            drawn[self._order] = counts > 0
         else:
             counts = rng.multinomial(n, masses / masses.sum()).astype(np.float64)
             errors = self._spreads / np.sqrt(np.maximum(counts, 1))[:, None]
             points = points + errors * rng.standard_normal(points.shape)
-        seed = substream(self.cells.seed, "refit", run)
-        fit = stable_fit(replace(self.cells, points=points, weights=counts, seed=seed), k)
-        return Refit(fit.centers, counts > 0 if masses is None else None)
+        resample = replace(self.cells, points=points, weights=counts)
+        return Refit(self._fit(resample, k, run, "refit"), drawn)
+
+    def _fit(self, data: Problem, k: int, run: int, purpose: str) -> Floats:
+        """`stable_fit`, except that runs take turns with a few groupings into coarse cells."""
+        turn = max(k, 10), run % _GROUPINGS
+        if turn not in self._groupings:
+            seed = substream(data.seed, "grouping", turn[1])
+            self._groupings[turn] = coarse_cells(replace(self.cells, seed=seed), turn[0])
+        coarse, labels = self._groupings[turn].problem, self._groupings[turn].labels
+        sums = Means(data.points, data.weights, coarse.points, labels)
+        means, seed = sums.centers(coarse.points), substream(data.seed, purpose, run)
+        cells = replace(coarse, points=means, weights=sums.masses, seed=seed)
+        return descend(data, search(part(cells, np.flatnonzero(sums.masses)), k)).centers
 
 
-def overlaps(first: Ints, second: Ints, k: int, weights: Floats | Mask | None = None) -> Floats:
+class Relabeller:
+    """Labels fixed rows by many sets of centers, looking only at rows that may have changed."""
+
+    def __init__(self, problem: Problem, centers: Floats) -> None:
+        self._centers, self._ruler = centers, problem.ruler
+        self._locator = Locator(problem.points, centers, problem.ruler)
+        self._margins = self._locator.locate(centers)[1]
+
+    def relabel(self, centers: Floats) -> tuple[Ints | slice, Ints]:
+        """Some rows with their labels; each other row keeps the label that it first had."""
+        table = distances(self._ruler.table(centers, self._centers), self._ruler)
+        partners = table.argmin(axis=1)
+        if len(set(partners.tolist())) == len(partners):
+            reach = float(np.sort(table.min(axis=1))[-2:].sum()) / self._locator.unit
+            rows = np.flatnonzero(self._margins <= min(reach, FAR))
+            if 2 * len(rows) < len(self._margins):
+                return rows, self._locator.locate(centers[partners], rows)[0]
+        return slice(None), self._locator.locate(centers)[0]
+
+
+def overlaps(first: Ints, second: Ints, k: int, weights: Floats | None = None) -> Floats:
     """(k, k): how many rows each cluster of one labelling shares with each of another."""
-    return np.bincount(first * k + second, weights, k * k).reshape(k, k).astype(np.float64)
+    return tally(first * k + second, weights, k * k).reshape(k, k)
 
 
 def jaccards(shared: Floats) -> Floats:

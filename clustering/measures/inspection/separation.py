@@ -76,7 +76,7 @@ def _sample(problem: Problem, centers: Floats) -> tuple[Floats, Floats]:
     for column in points.T:
         if step := _resolution(column):
             column += step * (noise.random(len(column)) - 0.5)
-    return points, stands_for[rows] * (1.0 if problem.weights is None else problem.weights[rows])
+    return points, stands_for[rows] * problem.masses(rows)
 
 
 def _resolution(column: Floats) -> float:

@@ -99,9 +99,8 @@ def _breaks(cells: Problem, most: int) -> set[int]:
     """The larger values of k below which merging groups by Ward's rule suddenly gets dear."""
     if most <= 10:
         return set()
-    masses = np.ones(len(cells.points)) if cells.weights is None else cells.weights
-    groups = min(len(masses), 4 * most)
-    merger = Ward(*Starts(cells.points, masses).split(cells.row_keys, cells.seed, 1, groups))
+    groups = min(len(cells.points), 4 * most)
+    merger = Ward(*Starts(cells).split(1, groups))
     costs = np.zeros(groups + 3)  # costs[k] takes k groups to k − 1
     costs[groups:1:-1] = np.concatenate(list(merger.down_to(1)))
     ks = np.arange(11, most + 1)

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.solvers.assignment import Locator
 from clustering.arrays import Floats, Ints
-from clustering.measures.inspection.resampling import Resampler, jaccards, overlaps
+from clustering.measures.inspection.resampling import Relabeller, Resampler, jaccards, overlaps
 from clustering.measures.inspection.separation import separations
 from clustering.measures.inspection.stages import Progress, prepare, settle, tell
 
@@ -80,19 +79,28 @@ def judge_clusters(
     found, runs = len(base.centers), resamples + _RESEEDS
     tell(progress, 0.03)
     resampler = Resampler(problem, found, _SAMPLE)
-    locator = Locator(problem.points, base.centers, problem.ruler)
-    scores, kept = np.empty((runs, found)), np.zeros(len(base.labels), np.int32)
+    relabeller = Relabeller(problem, base.centers)
+    sizes = np.bincount(base.labels, minlength=found)
+    scores, lost = np.empty((runs, found)), np.zeros(len(base.labels), np.int32)
     for run in range(runs):
         tell(progress, 0.08 + 0.9 * run / runs)
         refit = (resampler.resampled if run < resamples else resampler.reseeded)(found, run)
-        labels = locator.locate(refit.centers)[0]
-        similar = jaccards(overlaps(base.labels, labels, found, refit.drawn))
+        rows, labels = relabeller.relabel(refit.centers)
+        first, drawn = base.labels[rows], refit.drawn
+        shared = overlaps(first, labels, found, None if drawn is None else drawn[rows])
+        present = sizes if drawn is None else np.bincount(base.labels, drawn, found)
+        similar = jaccards(shared + np.diag(present - shared.sum(axis=1)))
         scores[run] = similar.max(axis=1)
         if run < resamples:
             partners = np.where(scores[run] > 0, similar.argmax(axis=1), -1)
-            kept += partners.take(base.labels) == labels
+            missed = partners != np.arange(found)
+            lost[rows] += partners.take(first) != labels
+            if missed.any():  # the rows that were not looked at kept a number that is no match
+                others = missed.take(base.labels)
+                others[rows] = False
+                lost += others
     figures = (
-        np.bincount(base.labels, minlength=found),
+        sizes,
         scores[:resamples].mean(axis=0),
         scores[:resamples].std(axis=0, ddof=1) / resamples**0.5,
         scores[resamples:].mean(axis=0),
@@ -100,4 +108,6 @@ def judge_clusters(
     )
     clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures)))
     tell(progress, 1)
-    return Verdicts(base.centers, base.labels, clusters, kept / resamples, resamples, k)
+    return Verdicts(
+        base.centers, base.labels, clusters, (resamples - lost) / resamples, resamples, k
+    )

@@ -1,0 +1,78 @@
+"""Inspect beside a plain bootstrap with scikit-learn's KMeans: speed, agreement and memory."""
+
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from benchmarks.estimator import blobs, real_files
+from benchmarks.timing import Row, best_of, seconds
+from clustering.arrays import Floats, Ints
+from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
+from clustering.measures.inspection.resampling import jaccards, overlaps
+from clustering.measures.inspection.verdicts import RESAMPLES
+
+COMPARED = {
+    "airports.csv": 8,
+    "earthquakes-23k.csv": 8,
+    "mnist_tsne_3d.csv": 10,
+    "mopsi-joensuu.arff": 8,
+    "s1.txt": 8,
+    "oni.xyz": 8,
+}
+
+
+def run(data: Path | None) -> Iterator[Row]:
+    """All rows of the table."""
+    for kind, spread in (("clear", 0.3), ("overlapping", 2.0)):
+        points = blobs(50_000, 8, spread=spread)
+        ours = best_of(partial(judge_clusters, points, 8), 3)
+        peer = best_of(partial(_refits, points, 8), 2)
+        what = f"Verdicts against {RESAMPLES} KMeans refits, 50,000 rows, k=8, {kind} clusters"
+        yield Row(what, ours, peer, 5)
+    yield Row("Suggested k, 50,000 rows", best_of(partial(suggest_k, points), 3))
+    yield Row("Influence with 10 refits, 50,000 rows", best_of(partial(find_influence, points, 8)))
+    yield from _million()
+    generated = ("overlapping clouds", blobs(6_000, 8, spread=2.0), 8)
+    for name, points, k in (generated, *real_files(data, COMPARED)):
+        found = judge_clusters(points, k)
+        ours_each = np.array([cluster.jaccard for cluster in found.clusters])
+        gap = np.abs(ours_each - _plain_bootstrap(points, found.labels, k)).max()
+        what = f"Greatest Jaccard gap to a bootstrap with KMeans(n_init=10), {name}, k={k}"
+        yield Row(what, float(gap), target=0.05, unit="")
+
+
+def _million() -> Iterator[Row]:
+    points = blobs(1_000_000, 8)
+
+    def inspect() -> None:
+        suggest_k(points)
+        judge_clusters(points, 8)
+        what_if(points, 8, find_influence(points, 8).rows)
+
+    yield Row("Every stage of Inspect, 1,000,000 rows, k=8", seconds(inspect))
+    tracemalloc.start()
+    inspect()
+    peak = tracemalloc.get_traced_memory()[1] + points.nbytes
+    tracemalloc.stop()
+    yield Row("… its peak of allocated memory, data included", peak / 1e6, target=1_000, unit="MB")
+
+
+def _refits(points: Floats, k: int) -> None:
+    rng, n = np.random.default_rng(0), len(points)
+    for seed in range(RESAMPLES):
+        KMeans(k, random_state=seed).fit(points.take(rng.integers(n, size=n), axis=0))
+
+
+def _plain_bootstrap(points: Floats, labels: Ints, k: int) -> Floats:
+    """Each cluster's mean Jaccard similarity, on the distinct rows of each resample."""
+    rng, n, scores = np.random.default_rng(0), len(points), []
+    for seed in range(RESAMPLES):
+        rows, counts = np.unique(rng.integers(n, size=n), return_counts=True)
+        model = KMeans(k, n_init=10, tol=1e-6, random_state=seed)
+        refit = model.fit(points[rows], sample_weight=counts).labels_
+        scores.append(jaccards(overlaps(labels[rows], refit, k)).max(axis=1))
+    return np.mean(scores, axis=0)
