@@ -24,16 +24,16 @@ scene, settings = desk.scene, desk.scene.settings
 controls.needs_rows(desk, heading, 2)
 with controls.row("algorithms"):
     tab = controls.choice("View", TABS, "algorithms-tab")
-    controls.setting(desk, "k", width=165)
-    if tab == "solvers":
-        controls.setting(desk, "solver", width=230)
+    controls.setting(
+        desk, "solver" if tab == "solvers" else "k", width=230 if tab == "solvers" else 165
+    )
     if tab in ("coreset", "accuracy"):
         heading.name(scene := coresets.roomy(scene))
         controls.settings_menu(desk, ["size", "eps", "solver", "ell", "seed"])
     else:
         controls.setting(desk, "ell", width=215)
         controls.settings_menu(
-            desk, ["seed", "size", "eps", "n_init"] if tab == "table" else ["seed"]
+            desk, ["seed", *{"table": ["size", "eps", "n_init"], "solvers": ["k"]}.get(tab, [])]
         )
 
 if tab == "sampling":
@@ -67,7 +67,7 @@ elif tab == "solvers":
     try:
         gain = solving.solver_steps(desk, scene)
         lead = "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swapping a center for a row."
-        heading.say(f"{solver} brings the cost to {words.percent(gain)} of the seeds'", lead)
+        heading.say(f"{solver} brings the cost to {words.percent(gain)} of where it began", lead)
     except ValueError as error:
         heading.say(f"{solver} cannot take this data", words.sentence(str(error)))
 elif tab == "coreset":
@@ -80,7 +80,7 @@ elif tab == "accuracy":
     heading.say("How close is a coreset's cost to the true cost?")
     typical, delta = coresets.accuracy(scene)
     heading.say(
-        f"At this size, a coreset's cost is off by {words.percent(typical)} in its worst case, on average",
+        f"A coreset of this size misjudges a cost by up to about {words.percent(typical)}",
         f"{delta.hits} of {delta.trials} coresets were off by more than ε for some set of centers.",
     )
 else:

@@ -1,6 +1,8 @@
 """scikit-learn's KMeans, refitted with the same seed: the baseline that people know."""
 
 import warnings
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +13,24 @@ from clustering.arrays import Floats
 warnings.filterwarnings("ignore", "Number of distinct clusters", module=r"sklearn\.")
 
 
+_ONE_THREAD_BELOW = 200_000  # rows × k; a second thread gains little, and stalls on a busy machine
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")
+
+
 def kmeans(points: Floats, k: int, seed: int, n_init: int = 1) -> tuple[Floats, int]:
     """The centers that hold a row, and about how many distances it took to find them."""
     from sklearn.cluster import KMeans
 
     k = min(k, len(points))
     scale = np.ldexp(1.0, np.frexp(np.abs(points).max())[1])  # exact, and keeps squares in range
-    model = KMeans(k, n_init=n_init, random_state=seed % 2**32).fit(points / scale)
+    with _thread_pools().limit(limits=1 if len(points) * k < _ONE_THREAD_BELOW else None):
+        model = KMeans(k, n_init=n_init, random_state=seed % 2**32).fit(points / scale)
     held = np.bincount(model.labels_, minlength=k) > 0
     passes = model.n_iter_ + 2 + int(np.log(k))  # Lloyd's, and the greedy seeding's trials
     return model.cluster_centers_[held] * scale, len(points) * k * passes * n_init

@@ -24,7 +24,11 @@ def mirror(
     """Show a widget at a value, and call `change` with the value that the user gives it."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    widget(key=key, on_change=lambda: session.attempt(change, st.session_state[key]), **options)
+
+    def changed() -> None:
+        session.attempt(change, st.session_state[key])
+
+    widget(key=key, on_change=changed, persist_state="session", **options)
 
 
 def _number(label: str, low: float, high: float, step: float, about: str) -> Callable[..., Any]:

@@ -54,6 +54,7 @@ def base(
     return found | {
         "data": data.digest,
         "rows": int(live.sum()),
+        "firstCluster": 1,
         "firstAdded": data.file_rows,
         "dim": dim,
         "axes": drawn.axes(data.columns),
@@ -107,8 +108,13 @@ def tv_heat(live: np.ndarray, found: Estimate) -> Payload:
     low = float(np.quantile(values[:: 1 + len(values) // 5_000], 0.1))
     high = max(float(values.max()), min(2 * low, 1.0))
     levels = np.log(np.maximum(values / low, 1), dtype=np.float32) / (np.log(high / low) or 1.0)
-    tip = f"TV {'≤ ' * (found.kind == 'bound')}{{}} ({found.kind})"
+    tip = f"TV {'≤ ' * (found.kind == 'bound')}{{}}% ({found.kind})"
     ends = {"low": words.percent(low), "high": words.percent(high)}
     return heat(
-        live, values, np.minimum(levels, 1), name=f"Each row's TV ({found.kind})", tip=tip, **ends
+        live,
+        100 * values,
+        np.minimum(levels, 1),
+        name=f"Each row's TV ({found.kind})",
+        tip=tip,
+        **ends,
     )

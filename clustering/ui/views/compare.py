@@ -103,6 +103,8 @@ def picture(desk: Desk, scene: Scene, name: str, panel: int) -> Payload:
             "Counting reshuffles" if reshuffles is None else words.count(reshuffles, "reshuffle")
         )
         state["note"] = f"{counted} in {edits}"
+        if algorithm.guarantee is Guarantee.CENTERS:
+            state["note"] += f"; {words.count(last.change.replaced, 'center')} just replaced"
     return state
 
 

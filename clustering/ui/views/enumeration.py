@@ -53,6 +53,7 @@ def tiny_case(
     with left:
         places = drawing(scene.data).of(points).tolist()
         base = payloads.base(scene, rows=rows, key=[("gone", "deleted")], spare=290)
+        base["data"] += f"{rows}"  # a camera of their own
         Board("tiny", desk, base).show(
             {"gone": [places[victim]], "names": list(zip(places, LETTERS, strict=False))}
         )

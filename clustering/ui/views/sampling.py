@@ -122,5 +122,5 @@ def clock_race(desk: Desk, scene: Scene) -> tuple[int, int]:
         }
 
     key = [("center", "center"), ("gone", "deleted"), ("big", "larger: more of its clock is used")]
-    slides.play(desk, scene, "clocks", shown, None, make, key, panels=2, spare=450)
+    slides.play(desk, scene, "clocks", shown, None, make, key, panels=2, spare=455)
     return len(np.intersect1d(whole.seeds, less.seeds)), len(whole.seeds) - 1

@@ -85,5 +85,5 @@ def solver_steps(desk: Desk, scene: Scene) -> float:
     key = [("center", "center"), ("seed", "seed"), ("ghost", "was here"), ("chosen", "row tried")]
     key.append(("big", "larger: changed cluster"))
     return slides.play(
-        desk, scene, "solver", shown, asked.solver, make, key, spare=290, aside=True
+        desk, scene, "solver", shown, asked.solver, make, key, spare=300, aside=True
     )["gain"]

@@ -77,6 +77,7 @@ def generate(desk: Desk) -> None:
         "Shape",
         list(shapes),
         format_func=shapes.get,
+        wrap=True,
         label_visibility="collapsed",
     )
     if recipe is None:

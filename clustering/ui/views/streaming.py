@@ -205,7 +205,7 @@ def player(
     names: Sequence[str],
     *,
     name: str = "stream",
-    spare: int = 470,
+    spare: int = 450,
     brief: bool = False,
 ) -> tuple[Payload, Payload]:
     """Draw the stream's points, then its film, then its costs. Returns the base and the film."""

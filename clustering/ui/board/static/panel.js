@@ -96,7 +96,7 @@ export class Panel {
     const centers = new Map();
     for (const [slot, glide] of this.glides) {
       const [at, colour] = [view.project(this.place(glide, now)), base.palette.clusters[slot]];
-      centers.set(slot, { at, colour: state.tint === "heat" ? undefined : colour, label: `${slot + 1}`, size });
+      centers.set(slot, { at, colour: state.tint === "heat" ? undefined : colour, label: `${slot + base.firstCluster}`, size });
     }
     if (base.cells && state.labels && state.tint !== "heat") drawCells(context, view, [...centers.values()], colours);
     this.paintLayer();

@@ -14,9 +14,9 @@ export function showTip(board, panel, [x, y]) {
   const loaded = base.points.length / base.dim;
   const id = row < loaded ? (base.ids?.[row] ?? row) : base.firstAdded + row - loaded;
   const label = panel.state.labels?.[row] ?? 255;
-  const lines = [`Row ${id}${label < 255 ? `, cluster ${label + 1}` : ""}`];
+  const lines = [`Row ${id}${label < 255 ? `, cluster ${label + base.firstCluster}` : ""}`];
   if (heat?.values[row] !== undefined) {
-    lines.push(heat.stale ? "Estimating…" : heat.tip.replace("{}", `${figure(100 * heat.values[row], 2)}%`));
+    lines.push(heat.stale ? "Estimating…" : heat.tip.replace("{}", figure(heat.values[row], 2)));
   }
   const place = board.cloud.at(row);
   lines.push(base.axes.map(({ offset, scale }, axis) => figure(offset + scale * place[axis], 5)).join(", "));
