@@ -41,7 +41,7 @@ if tab == "sampling":
         "The farther a row is from every center, the likelier it is to be the next",
         "D^ℓ-sampling: raise ℓ, and the far rows take over.",
     )
-    sampling.rounds(desk, scene, spare=345)
+    sampling.rounds(desk, scene)
     runs = 64 if scene.rows * settings.k <= 1_000_000 else 8
     found = wait_for(
         model.key(scene, "ratio"),
@@ -58,23 +58,27 @@ if tab == "sampling":
 elif tab == "clocks":
     again, others = sampling.clock_race(desk, scene)
     finding = f"Delete one winner, and {again} of the other {others} win again"
-    lead = "A row keeps its clock whatever happens to the other rows, so the race runs almost as before."
     heading.say(
-        finding if others else "With one center there is no race: the least ticket wins", lead
+        finding if others else "With one center there is no race: the least ticket wins",
+        "A row keeps its clock whatever happens to the others, so the race runs almost as before.",
     )
 elif tab == "solvers":
     solver = solver_label(settings.solver, settings.ell)
     try:
         gain = solving.solver_steps(desk, scene)
-        lead = "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swapping a center for a row."
-        heading.say(f"{solver} brings the cost to {words.percent(gain)} of where it began", lead)
+        heading.say(
+            f"{solver} brings the cost to {words.percent(gain)} of where it began",
+            "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swaps.",
+        )
     except ValueError as error:
         heading.say(f"{solver} cannot take this data", words.sentence(str(error)))
 elif tab == "coreset":
     excess, size = coresets.stages(desk, scene, spare=300), model.problem(scene).size
     heading.say(
-        f"{words.count(size, 'weighted row')} stand in for {int(scene.live().sum()):,}, at {words.number(excess)} times the best cost found",
-        f"A random deletion changes them, and so the centers, with chance at most {words.percent(coresets.bound(scene))} (bound).",
+        f"{words.count(size, 'weighted row')} stand in for {int(scene.live().sum()):,}, "
+        f"at {words.number(excess)} times the best cost found",
+        "A random deletion changes them, and so the centers, with chance at most "
+        f"{words.percent(coresets.bound(scene))} (bound).",
     )
 elif tab == "accuracy":
     heading.say("How close is a coreset's cost to the true cost?")

@@ -5,7 +5,7 @@ import streamlit as st
 from clustering.ui import controls, session, shell
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board, buttons
-from clustering.ui.views import compare, sources
+from clustering.ui.views import compare, shaping, sources
 
 WAYS = {
     "Generate": sources.generate,
@@ -25,7 +25,10 @@ with left:
     way = controls.choice("Source", {name: name for name in WAYS}, "way")
     WAYS[way](desk)
 with right:
-    sources.shaping(desk)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shaping.columns(desk)
+        shaping.scaling(desk)
+    shaping.notes(scene.data)
     with controls.row("data"):
         controls.setting(desk, "k", width=165)
         if way == "Draw":

@@ -7,8 +7,8 @@ import streamlit as st
 from clustering.measures.streams import ORDERS, change_floor
 from clustering.ui import charts, controls, model, session, shell, words
 from clustering.ui.board.standalone import standalone
-from clustering.ui.views import orders, streaming
-from clustering.ui.views.streaming import ONLINE
+from clustering.ui.views import orders, streaming, traces
+from clustering.ui.views.traces import ONLINE
 
 LABELS = {name: entry.label for name, entry in ONLINE.items()}
 
@@ -32,38 +32,22 @@ if tab == "one":
     if order != "random":
         lead = "The guarantees need a random order, so they do not apply to this one."
     for name in dict.fromkeys(pair):
-        if (cap := streaming.cap(name, asked)) < n:
+        if (cap := traces.cap(name, asked)) < n:
             lead += f" {LABELS[name]} is slow, and stops after {cap:,} rows."
     heading.say(f"{n:,} rows arrive, one by one", lead)
     base, film = streaming.player(desk, scene, order, pair)
-    opened = [streaming.trace(scene, order, name).inconsistency for name in pair]
-    floor = change_floor(asked.points[streaming.arrivals(scene, order)], asked.k)[-1]
-    heading.say(
-        f"{n:,} arrivals open {words.count(opened[0], 'center')} on the left and {opened[1]:,} on the right; the floor is {floor:,.0f}",
-        lead,
-    )
+    opened = [traces.trace(scene, order, name).inconsistency for name in pair]
+    floor = change_floor(asked.points[traces.arrivals(scene, order)], asked.k)[-1]
+    counts = f"{words.count(opened[0], 'center')} on the left and {opened[1]:,} on the right"
+    heading.say(f"{n:,} arrivals open {counts}; the floor is {floor:,.0f}", lead)
     with saving.popover("Save"):
-        charts.download(
-            "The trace, as CSV", partial(streaming.trace_csv, scene, order, pair), "trace.csv"
-        )
+        lines = partial(traces.table, scene, order, pair)
+        charts.download("The trace, as CSV", partial(charts.as_csv, lines), "trace.csv")
         title = f"{scene.data.name}: {ORDERS[order].lower()}, k = {asked.k}"
         charts.download(
             "A page that plays offline", partial(standalone, title, base, film), "stream.html"
         )
 else:
-    lead = "Toward the lower left is better. Seeds cost more than means do."
-    heading.say("Fewer changes, or lower cost?", lead)
+    heading.say("Fewer changes, or lower cost?", "Toward the lower left is better.")
     means = orders.many_orders(scene, (left, right))
-    better = [
-        name
-        for name, figures in means.items()
-        if all(a < b for a, b in zip(figures, means["race"], strict=True))
-    ]
-    if better:
-        heading.say(
-            f"{LABELS[better[0]]} beats the race on both counts here",
-            f"{lead} What the race adds is an exact D^ℓ sample at every step, and deletions.",
-        )
-    else:
-        fewest, cheapest = (LABELS[min(means, key=lambda name: means[name][i])] for i in (0, 1))
-        heading.say(f"Fewest changes: {fewest}. Lowest cost: {cheapest}", lead)
+    heading.say(*orders.finding(means))

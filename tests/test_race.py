@@ -142,7 +142,8 @@ def test_bad_arguments_name_their_cause(change, cause):
 
 def test_the_library_loads_nothing_heavy():
     code = (
-        "import sys, clustering as c; c.dl_sampling([[0], [1]], 2); c.influence; c.coreset; c.replay;"
+        "import sys, clustering as c; c.dl_sampling([[0], [1]], 2); "
+        "c.influence; c.coreset; c.replay;"
         "print({'streamlit', 'plotly', 'sklearn', 'scipy', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -42,10 +42,10 @@ class Coreset:
     def merged(self) -> tuple[Ints, Floats]:
         """The distinct rows in order, each with its total weight."""
         rows, places = np.unique(self.rows, return_inverse=True)
-        return rows, np.bincount(places, self.weights, len(rows))
+        return rows, np.bincount(places, self.weights, len(rows)).astype(np.float64)
 
     def outside(self, p: Floats) -> np.ndarray:
-        """Which draws have left the region, if their rows' chances are now p (one for each draw)."""
+        """Which draws have left the region, given their rows' chances p (one for each draw)."""
         return (self.levels < p) | (self.levels > (1 + self.eps / 2) * p)
 
 

@@ -120,7 +120,7 @@ def _run(
         if costs[winner] == 0:
             return
         wait = float(left[winner] / costs[winner])
-        elapsed += wait * (ruler.costs(np.array(horizon_unit), unit) if ruler.relative else 1.0)
+        elapsed += wait * float(ruler.costs(np.array(horizon_unit), unit) if ruler.relative else 1)
         if elapsed > horizon and len(record.rows) > settled:
             return
         record.rows.append(int(rows[winner]))

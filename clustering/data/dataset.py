@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Code addresses a row by its position in `raw`; people know it by its id, its place in the file."""
+    """Code knows a row by its position in `raw`; people by its id, its place in the file."""
 
     name: str
     raw: Floats
@@ -44,6 +44,10 @@ class Dataset:
         """The scaling and the projection."""
         return Space.fit(self.raw, self.standardize, self.shown)
 
+    def cells(self) -> "Table | None":
+        """All columns of the file or the sample, if there is one."""
+        return _sample_table(self.source) if isinstance(self.source, str) else self.table
+
     def skipped_ids(self) -> Ints:
         """The ids of the file's rows that were left out."""
         return np.setdiff1d(np.arange(self.file_rows), self.ids, assume_unique=True)
@@ -54,6 +58,16 @@ class Dataset:
         loaded = positions < len(self.raw)
         ids[loaded] = self.ids[positions[loaded]]
         return ids
+
+
+@cache
+def _sample_table(name: str) -> "Table":
+    from clustering.data.export import csv_bytes
+    from clustering.data.reading import read_table
+
+    records = SAMPLES[name].records()
+    columns = {column: [record[column] for record in records] for column in records[0]}
+    return read_table(csv_bytes(columns), f"{name}.csv")
 
 
 def from_source(source: Recipe | str) -> Dataset:

@@ -16,6 +16,7 @@ class History:
     past: tuple[Scene, ...] = ()
     future: tuple[Scene, ...] = ()
     shelved: Scene | None = None  # what was open before this data
+    loaned: bool = False  # it is a copy, and not worth shelving until it is edited
 
     @property
     def can_undo(self) -> bool:
@@ -45,13 +46,14 @@ class History:
             return self
         return self._go(self.future[-1], (*self.past[-_DEPTH:], self.scene), self.future[:-1])
 
-    def open(self, scene: Scene) -> "History":
+    def open(self, scene: Scene, loaned: bool = False) -> "History":
         """Switch to another scene, and shelve this one, unless it was just a turn of a dial."""
         old = self.scene
         retuned = old.data.table is not None and old.data.table is scene.data.table
         passing = not old.edits and (retuned or isinstance(old.data.source, Recipe))
+        passing = passing or (self.loaned and not self.past)
         keep = passing and self.shelved is not None and self.shelved is not scene
-        return History(scene, shelved=self.shelved if keep else old)
+        return History(scene, shelved=self.shelved if keep else old, loaned=loaned)
 
     def _go(self, to: Scene, past: tuple[Scene, ...], future: tuple[Scene, ...]) -> "History":
         return replace(self, scene=replace(self.scene, edits=to.edits), past=past, future=future)

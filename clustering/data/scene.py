@@ -92,7 +92,7 @@ class Scene:
         return self.replayed([(deleted, added)], strict=False)
 
     def replayed(self, steps: Sequence[tuple[Any, Any]], strict: bool = True) -> "Scene":
-        """The scene after several edits. Unless `strict`, rows that are gone already are ignored."""
+        """The scene after several edits. Unless `strict`, rows already gone are ignored."""
         if len(self.edits) + len(steps) > limits.EDITS:
             raise ValueError(f"a scene holds at most {limits.EDITS:,} edits")
         parsed = [(self._positions(deleted), self._points(added)) for deleted, added in steps]

@@ -45,7 +45,7 @@ def seeding_ratio(problem: Problem, runs: int, progress: Progress = lambda _: No
         return Estimate.exact(
             sum(p * ratio(log_cost(problem, points[list(z)]), best) for z, p in outcomes)
         )
-    ratios = []
+    ratios: list[float] = []
     for rows in samples(points, problem.k, problem.ruler, problem.seed, range(runs)):
         progress(len(ratios) / runs)
         ratios.append(ratio(log_cost(problem, points[rows]), best))

@@ -118,7 +118,7 @@ def offline_log_costs(
     progress: Progress = lambda _: None,
 ) -> Floats:
     """The log cost that StableKMeans reaches on the rows seen by each time."""
-    keys, costs = np.arange(len(points), dtype=np.uint64), []
+    keys, costs = np.arange(len(points), dtype=np.uint64), list[float]()
     for seen in times:
         progress(len(costs) / len(times))
         centers = stable_centers(points[:seen], keys[:seen], k, ell=ruler.ell, seed=seed)

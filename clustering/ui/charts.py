@@ -1,7 +1,8 @@
 """Read-only Plotly charts. Each is declared as series, which are also what its CSV holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,10 @@ import streamlit as st
 from clustering.measures.trials import Rate
 from clustering.ui.palette import OURS, THEORY
 
+Style = Literal["dots", "diamonds", "line", "dashed", "dotted", "bars", "hatched"]
+Columns = Callable[[], Mapping[str, Any]]  # a table that is made only if it is asked for
+
+PAIR: tuple[Style, Style] = ("dots", "diamonds")  # ours, and what it is compared with
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
 
@@ -21,7 +26,7 @@ class Series:
     x: Any
     y: Any
     colour: str = OURS
-    style: Literal["dots", "diamonds", "line", "dashed", "dotted", "bars", "hatched"] = "dots"
+    style: Style = "dots"
     low: Any = None
     high: Any = None
     options: Mapping[str, Any] | None = None  # passed on to Plotly
@@ -63,7 +68,7 @@ class Series:
 
 
 def rates(
-    name: str, x: Any, found: Sequence[Rate], colour: str = OURS, style: Any = "dots"
+    name: str, x: Any, found: Sequence[Rate], colour: str = OURS, style: Style = "dots"
 ) -> Series:
     """Measured rates with their 95% intervals."""
     low, high = zip(*(rate.interval for rate in found), strict=True)
@@ -80,26 +85,33 @@ def axis(title: str, *, log: bool = False, percent: bool = False, **more: Any) -
     return found | ({"tickformat": ".3~p"} if percent else {}) | {"fixedrange": True} | more
 
 
-def _csv(series: Sequence[Series], x: str, y: str, origin: Mapping[str, Any]) -> bytes:
-    from clustering.data.export import csv_bytes
-
+def _columns(series: Sequence[Series], x: str, y: str, origin: Mapping[str, Any]) -> dict[str, Any]:
     def column(name: str) -> list[Any]:
-        parts = [(getattr(each, name), len(each.y)) for each in series]
-        return [
-            v
-            for part, n in parts
-            for v in ([None] * n if part is None else np.asarray(part).tolist())
-        ]
+        parts = [np.broadcast_to(getattr(each, name), len(each.y)) for each in series]
+        return [value for part in parts for value in part.tolist()]
 
     names = [each.name for each in series for _ in each.y]
     columns = {"series": names, x or "x": column("x"), y or "y": column("y")}
     columns |= {"low": column("low"), "high": column("high")}
-    return csv_bytes(columns | {name: [value] * len(names) for name, value in origin.items()})
+    return columns | {name: [value] * len(names) for name, value in origin.items()}
+
+
+def as_csv(columns: Columns) -> bytes:
+    """The table as a file."""
+    from clustering.data.export import csv_bytes  # Arrow is slow to import
+
+    return csv_bytes(columns())
 
 
 def download(label: str, content: Any, name: str, key: str | None = None, **more: Any) -> None:
     """A button for a file that is made only when it is pressed."""
     st.download_button(label, content, name, key=key or f"get-{name}", on_click="ignore", **more)
+
+
+def download_table(label: str, columns: Columns, name: str) -> None:
+    """A quiet button for a table as CSV."""
+    content = partial(as_csv, columns)
+    download(f"{label} (CSV)", content, f"{name}.csv", type="tertiary", size="small")
 
 
 def chart(
@@ -123,7 +135,4 @@ def chart(
     st.plotly_chart(
         figure, height=height, config=_CONFIG, key=f"chart-{name}", alt=described, **more
     )
-    content = lambda: _csv(series, *titles, origin)  # noqa: E731
-    download(
-        "Download this chart's data (CSV)", content, f"{name}.csv", type="tertiary", size="small"
-    )
+    download_table("Download this chart's data", partial(_columns, series, *titles, origin), name)

@@ -1,6 +1,6 @@
 """Widgets that show and change the scene. The scene rules; a widget only mirrors it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -31,40 +31,47 @@ def mirror(
     widget(key=key, on_change=changed, persist_state="session", **options)
 
 
-def _number(label: str, low: float, high: float, step: float, about: str) -> Callable[..., Any]:
+_ABOUT = {
+    "k": "The number of clusters.",
+    "ell": "Cost is distance to this power: 2 is k-means, 1 is k-medians.",
+    "seed": "Fixes every random choice of the algorithms.",
+    "size": "How many rows the coreset draws.",
+    "eps": "Weights are blurred by up to ε/2, so that most survive an edit.",
+    "n_init": "n_init: KMeans keeps the best of this many starts.",
+    "solver": f"The exact search takes at most {EXACT_ROWS} rows, and shrinks a coreset to that.",
+}
+
+
+def _number(label: str, low: float, high: float, step: float) -> Callable[..., Any]:
     shape = "%d" if isinstance(step, int) else "%g"
-    return partial(st.number_input, label, low, high, step=step, format=shape, help=about)
+    return partial(st.number_input, label, low, high, step=step, format=shape)
 
 
 def _algorithm(label: str) -> Callable[..., Any]:
     return partial(st.selectbox, label, list(ALGORITHMS), format_func=lambda n: ALGORITHMS[n].label)
 
 
-_WIDGETS = {
-    "k": _number("k", 1, limits.K, 1, "The number of clusters."),
-    "ell": _number("Power ℓ", 1.0, limits.ELL, 0.5, "Cost is distance to this power: 2 is k-means, 1 is k-medians."),
-    "seed": _number("Seed", 0, limits.SEED, 1, "Fixes every random choice of the algorithms."),
-    "size": _number("Coreset size m", 1, limits.CORESET_SIZE, 50, "How many rows the coreset draws."),
-    "eps": _number("Jitter ε", limits.LEAST_EPS, 1.0, 0.1, "Weights are blurred by up to ε/2, so that most survive an edit."),
-    "n_init": _number("KMeans restarts", 1, limits.N_INIT, 1, "n_init: KMeans keeps the best of this many starts."),
+_WIDGETS: dict[str, Callable[..., Any]] = {
+    "k": _number("k", 1, limits.K, 1),
+    "ell": _number("Power ℓ", 1.0, limits.ELL, 0.5),
+    "seed": _number("Seed", 0, limits.SEED, 1),
+    "size": _number("Coreset size m", 1, limits.CORESET_SIZE, 50),
+    "eps": _number("Jitter ε", limits.LEAST_EPS, 1.0, 0.1),
+    "n_init": _number("KMeans restarts", 1, limits.N_INIT, 1),
     "left": _algorithm("Left board"),
     "right": _algorithm("Right board"),
-}  # fmt: skip
+    "solver": partial(st.selectbox, "Solver", list(SOLVERS)),
+}
 
 
 def setting(desk: Desk, name: str, **options: Any) -> None:
     """The widget for one of the scene's settings."""
     settings = desk.scene.settings
-    value = getattr(settings, name)
+    value = float(getattr(settings, name)) if name in ("ell", "eps") else getattr(settings, name)
     if name == "solver":
-        about = f"The exact search takes at most {EXACT_ROWS} rows, and shrinks a coreset to that."
-        words = {solver: solver_label(solver, settings.ell) for solver in SOLVERS}
-        widget: Any = partial(
-            st.selectbox, "Solver", list(words), format_func=words.get, help=about
-        )
-    else:
-        widget, value = _WIDGETS[name], float(value) if name in ("ell", "eps") else value
-    mirror(widget, f"{desk.name}-{name}", value, lambda new: desk.adjust(**{name: new}), **options)
+        options["format_func"] = partial(solver_label, ell=settings.ell)
+    widget = partial(_WIDGETS[name], help=_ABOUT.get(name), **options)
+    mirror(widget, f"{desk.name}-{name}", value, lambda new: desk.adjust(**{name: new}))
 
 
 def settings_menu(desk: Desk, names: list[str], label: str = "Settings") -> None:
@@ -83,10 +90,10 @@ def row(key: str) -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key=f"inline-{key}")
 
 
-def choice(label: str, options: Mapping[Any, str], key: str) -> Any:
+def choice(label: str, options: Mapping[Any, str], key: str, where: Any = st) -> Any:
     """One of a few options, remembered across pages; the first to begin with."""
     st.session_state.setdefault(key, next(iter(options)))
-    return st.segmented_control(
+    return where.segmented_control(
         label,
         list(options),
         format_func=options.__getitem__,
@@ -104,6 +111,11 @@ def menu(label: str, options: Mapping[Any, str], key: str, default: Any = None, 
     return st.selectbox(
         label, list(options), format_func=words, key=key, persist_state="session", **more
     )
+
+
+def amount(label: str, options: Iterable[int], key: str, default: int, **more: Any) -> int:
+    """A `menu` of whole numbers."""
+    return menu(label, {number: f"{number:,}" for number in options}, key, default, **more)
 
 
 def needs_rows(desk: Desk, heading: Any, least: int = 1) -> None:

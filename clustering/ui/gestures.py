@@ -1,4 +1,4 @@
-"""What each of the browser's events does to a desk. The browser reports places; rows are found here."""
+"""What the browser's events do to a desk. The browser reports places; rows are found here."""
 
 from collections.abc import Callable
 from typing import Any
@@ -76,8 +76,12 @@ def _influential(desk: Desk, _: Event) -> None:
 
 
 def _center(desk: Desk, event: Event) -> None:
-    if len(seeds := model.problem(desk.scene).seeds):
-        desk.edit([_rng(desk, event).choice(seeds)])
+    """Delete a row that is a center on both boards, or failing that on the left."""
+    settings = desk.scene.settings
+    left, right = (model.fit(desk.scene, name).seeds for name in (settings.left, settings.right))
+    shared = np.intersect1d(left, right)
+    if len(left):
+        desk.edit([_rng(desk, event).choice(shared if len(shared) else left)])
 
 
 def _select(desk: Desk, event: Event) -> None:

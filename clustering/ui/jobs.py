@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import CancelledError, Future, wait
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -39,12 +40,11 @@ class _Job:
 
     def _run(self, key: Hashable, compute: Callable[[Progress], Any]) -> None:
         try:
-            outcome: Any = RESULTS.put(key, compute(self._report))
-            finish = self.future.set_result
+            finish = partial(self.future.set_result, RESULTS.put(key, compute(self._report)))
         except Exception as error:
-            outcome, finish = error, self.future.set_exception
+            finish = partial(self.future.set_exception, error)
         del _running[key]
-        finish(outcome)
+        finish()
 
 
 _running: dict[Hashable, _Job] = {}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -55,22 +55,23 @@ def problem(scene: Scene) -> Problem:
     return Problem(points, keys, scene.live(), ruler, s.k, s.seed, s.solver, size, s.eps, s.n_init)
 
 
-def state(scene: Scene, name: str) -> Any:
-    """An algorithm's state, folded over the edits from the latest one that is still cached."""
+def state(scene: Scene, name: str, **changes: Any) -> Any:
+    """An algorithm's state, folded over the edits from the latest one that is still cached.
+
+    `changes` are fields of the problem that shall differ from the scene's.
+    """
     algorithm, count = ALGORITHMS[name], len(scene.edits)
     if algorithm.follow is None:
         return None
-    found = None
-    for known in range(count, -2, -1):
-        if (
-            known < 0
-            or (found := RESULTS.peek(("state", algorithm_key(scene.at(known), name)))) is not None
-        ):
-            break
+
+    def key_at(step: int) -> Hashable:
+        return ("state", algorithm_key(scene.at(step), name), *changes.items())
+
+    cached = ((step, RESULTS.peek(key_at(step))) for step in range(count, -1, -1))
+    known, found = next((pair for pair in cached if pair[1] is not None), (-1, None))
     for step in range(known + 1, count + 1):
-        now, before = scene.at(step), scene.at(max(step - 1, 0))
-        found = algorithm.after(found, before.live(), problem(now), step)
-        RESULTS.put(("state", algorithm_key(now, name)), found)
+        asked, before = replace(problem(scene.at(step)), **changes), scene.at(max(step - 1, 0))
+        found = RESULTS.put(key_at(step), algorithm.after(found, before.live(), asked, step))
         checkpoint()
     return found
 

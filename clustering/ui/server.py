@@ -45,4 +45,4 @@ def routes() -> list[Route]:
 def stay_offline() -> None:
     """Streamlit asks an outside service for this machine's address whenever a foreign page tries
     to connect, and no option turns that off."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]

@@ -11,6 +11,7 @@ import streamlit as st
 from clustering import limits
 from clustering.arrays import Floats, Ints
 from clustering.data import storage
+from clustering.data.dataset import Dataset
 from clustering.data.history import History
 from clustering.data.scene import Scene
 from clustering.measures.matching import carry_slots, match
@@ -54,9 +55,13 @@ class Desk:
         """Change settings."""
         self.history = self.history.showing(checked(self.scene.with_settings(**settings)))
 
-    def open(self, scene: Scene) -> None:
-        """Switch to another scene."""
-        self.history, self.selection = self.history.open(checked(scene)), _no_rows()
+    def open(self, scene: Scene, loaned: bool = False) -> None:
+        """Switch to another scene. One that is `loaned` can be had again from where it came."""
+        self.history, self.selection = self.history.open(checked(scene), loaned), _no_rows()
+
+    def load(self, data: Dataset, **settings: Any) -> None:
+        """Switch to other data, under the same settings but for those given."""
+        self.open(Scene(data, self.scene.settings).with_settings(**settings))
 
     def slots(self, key: Hashable, centers: Floats, panel: int = 0) -> Ints:
         """Each center's colour: as when this result was last shown, or else its predecessor's."""

@@ -1,5 +1,6 @@
 """What surrounds every page: its heading, the data's name, saving and loading, and the address."""
 
+from collections.abc import Mapping
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -53,15 +54,15 @@ def apologize(_: Exception) -> bool:
 class Heading:
     """The top of a page. Its finding may be known only later, and can be stated more than once."""
 
-    def __init__(self, scene: Scene | None = None) -> None:
+    def __init__(self, scene: Scene | None = None, terms: Mapping[str, str] = words.TERMS) -> None:
         main = session.desk().scene
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="title"):
             self._slot: DeltaGenerator = st.container()
             self._label: DeltaGenerator = st.container(width="content")
             _scene_menu(main)
-            terms = st.popover("Terms", key="terms", on_change="rerun")
-            if terms.open:
-                terms.markdown("\n\n".join(f"**{t}.** {says}" for t, says in words.TERMS.items()))
+            menu = st.popover("Terms", key="terms", on_change="rerun")
+            if menu.open:
+                menu.markdown("\n\n".join(f"**{term}.** {says}" for term, says in terms.items()))
         self.name(scene or main)
         visitor = session.current()
         with st.container(key="notice" if visitor.notice else "unseen-notice"):

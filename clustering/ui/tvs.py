@@ -1,6 +1,6 @@
 """The TV distances of a scene's rows and edits, as estimates that sharpen while they are read."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -22,6 +22,13 @@ SUBJECTS = {
     Guarantee.SEEDS: "the race's seeds",
     Guarantee.CORESET: "the coreset",
 }
+# By whether they are for the coreset, and by the number of point sets that they take.
+_ESTIMATORS: dict[tuple[bool, int], Callable[..., Estimate]] = {
+    (False, 1): row_tvs,
+    (False, 2): set_tv,
+    (True, 1): row_bounds,
+    (True, 2): set_bound,
+}
 
 
 def lead(scene: Scene) -> Guarantee:
@@ -34,8 +41,8 @@ def _refine(
     scene: Scene, asked: Problem, guarantee: Guarantee, what: Hashable, runs: int, *sets: Floats
 ) -> Iterator[Estimate]:
     coreset = (asked.size, asked.eps) if guarantee is Guarantee.CORESET else ()
-    estimator = ((row_tvs, set_tv), (row_bounds, set_bound))[bool(coreset)][len(sets) - 1]
-    batch = partial(estimator, *sets, asked.k, *coreset, asked.ruler, asked.seed)  # type: ignore[misc]
+    estimator = _ESTIMATORS[bool(coreset), len(sets)]
+    batch = partial(estimator, *sets, asked.k, *coreset, asked.ruler, asked.seed)
     work = (len(sets[0]) + 2_000) * asked.k
     runs = runs or (64 if work <= 3_000_000 else 16)
     return refine(model.key(scene, "tv", what, runs, coreset), batch, work, runs)

@@ -7,21 +7,21 @@ from clustering.measures.estimate import Estimate
 
 TERMS = {
     "TV distance": "Total variation distance: how different two random results are, from 0 (alike) "
-    "to 100%. Here it is the least possible chance, over all seeds, that an edit changes the result.",
+    "to 100%. Here it is the least possible chance, over all seeds, that an edit changes a result.",
     "Average sensitivity": "The TV distance of deleting one row, averaged over the rows.",
     "D^ℓ-sampling": "Pick a row at random, then each next one with a chance in proportion to its "
     "cost. At ℓ=2 it is k-means++.",
     "Cost": "A row's distance to the nearest center, to the power ℓ; or the sum over all rows.",
     "Seed": "The number that fixes all random choices. An algorithm's *seeds* are the rows that it "
     "starts from.",
-    "The race": "D^ℓ-sampling in which each row has a clock that runs down at the rate of its cost.",
-    "Coupling": "A way to rerun a random algorithm after an edit that keeps the old answer as often "
-    "as it fairly can.",
+    "The race": "D^ℓ-sampling in which each row has a clock, run down at the rate of its cost.",
+    "Coupling": "A way to rerun a random algorithm after an edit that keeps the old answer as "
+    "often as it fairly can.",
     "Lloyd": "The usual k-means step: assign rows to centers, move centers to means, repeat.",
     "Coreset": "m weighted rows that stand in for all n. The weights are jittered by up to ε/2.",
     "Reshuffle": "An edit after which over 5% of the rows are in another cluster.",
-    "Exact, estimate, bound": "An estimate comes from random trials, ± its standard error or with a "
-    "95% interval. A bound is a figure that the truth does not exceed.",
+    "Exact, estimate, bound": "An estimate comes from random trials, ± its standard error or with "
+    "a 95% interval. A bound is a figure that the truth does not exceed.",
 }
 
 

@@ -1,4 +1,4 @@
-"""The consistent and dynamic transformation: a coupled coreset, solved again when a draw changes."""
+"""The consistent and dynamic transformation: a coupled coreset, solved anew as draws change."""
 
 from bisect import bisect_left
 from dataclasses import replace
@@ -22,6 +22,8 @@ class CoresetFollower:
     """
 
     center_rows = None
+    _total: float
+    _sizes: Ints
 
     def __init__(self, rows: Rows, k: int, size: int, eps: float, solver: Solver) -> None:
         self.rows, self.k, self.solver = rows, k, as_solver(solver)
@@ -90,7 +92,7 @@ class CoresetFollower:
             self._label_all()
             self._redraw(before)
             return
-        self._total -= self.rows.ruler.costs(self._gaps[position], self._unit)
+        self._total -= float(self.rows.ruler.costs(self._gaps[position], self._unit))
         self._sizes[self._labels[position]] -= 1
         imprecise = self._total < self._counted / 2
         if imprecise or position in self.coreset.rows or self._lost_draw(self._total, self._sizes):

@@ -16,6 +16,10 @@ class LazyFollower:
     ratio of totals, so LazySampling needs no more than those; if it fails, the arrival is the pick.
     """
 
+    _sums: Floats
+    _peaks: Floats
+    _units: Floats
+
     def __init__(self, rows: Rows, k: int) -> None:
         self.rows, self.k = rows, k
         self.center_rows = np.empty(0, np.intp)

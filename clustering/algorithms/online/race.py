@@ -19,6 +19,9 @@ class RaceFollower:
     Only a new first center, or a race that outlasts the horizon, takes a pass over all rows.
     """
 
+    _pool: list[Ints]
+    _horizon: float
+
     def __init__(self, rows: Rows, k: int) -> None:
         self.rows, self.k = rows, k
         self.work = self.rebuilds = 0

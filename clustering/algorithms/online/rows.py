@@ -81,8 +81,11 @@ class Rows:
 class Follower(Protocol):
     """An online algorithm. Most arrivals are quiet, and a whole block of those passes at once."""
 
-    work: int  # distances computed
     rebuilds: int
+
+    @property
+    def work(self) -> int:
+        """Distances computed."""
 
     @property
     def centers(self) -> Floats:

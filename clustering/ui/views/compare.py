@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -118,11 +119,11 @@ def key(scene: Scene, shown: Sequence[str]) -> list[tuple[str, str]]:
     return found
 
 
-def side_by_side(desk: Desk, name: str, tint: str = "cluster", **options: object) -> Board:
+def side_by_side(desk: Desk, name: str, tint: str = "cluster", **options: Any) -> Board:
     """The desk's two algorithms. The left is drawn before the right is worked out."""
     scene = desk.scene
     shown = (scene.settings.left, scene.settings.right)
-    board = Board(name, desk, payloads.base(scene, panels=2, key=key(scene, shown), **options))  # type: ignore[arg-type]
+    board = Board(name, desk, payloads.base(scene, panels=2, key=key(scene, shown), **options))
     for panel, algorithm in enumerate(shown):
         board.show(picture(desk, scene, algorithm, panel) | {"tint": tint}, panel)
     return board
@@ -143,13 +144,13 @@ def actions(desk: Desk, *kinds: str) -> list[Action]:
     known = {
         "random": one,
         "hundred": replace(one, label="Delete 100, one at a time", primary=False, repeat=100),
-        "influential": Action("influential", "Delete the most influential", "The row with the largest TV", some),
+        "influential": Action("influential", "Delete the most influential", "By its TV", some),
         "tenth": Action("tenth", "Delete 10% at random", "", some),
-        "center": Action("center", "Delete one of the race's centers", "", some, primary=True),
+        "center": Action("center", "Delete a center", "", some, primary=True),
         "undo": Action("undo", "Undo", "Ctrl+Z", history.can_undo),
         "redo": Action("redo", "Redo", "Ctrl+Y", bool(history.future)),
         "reset": Action("reset", "Reset", "Take back every edit", bool(desk.scene.edits)),
-    }  # fmt: skip
+    }
     return [known[kind] for kind in kinds]
 
 
@@ -166,7 +167,7 @@ def last_edit(scene: Scene) -> str:
 
 def result(desk: Desk, scene: Scene) -> str:
     """What the last edit did on both boards, in Markdown."""
-    parts = []
+    parts: list[str] = []
     for side, name in (("left", scene.settings.left), ("right", scene.settings.right)):
         if found := outcome(desk, scene, name, len(scene.edits)):
             rows = words.count(found.change.moved, "row")

@@ -47,7 +47,7 @@ def bound(scene: Scene) -> float:
 
 
 def roomy(scene: Scene) -> Scene:
-    """The scene, or by a switch that starts on if the scene is small, the demo under its settings."""
+    """The scene, or the demo under its settings, by a switch that starts on for small scenes."""
     st.session_state.setdefault(key := f"demo-{scene.data.digest}", bound(scene) > 0.1)
     about = "A coreset is stable only where n is far above m/ε. Switch off to use your data."
     if st.toggle("100,000 demo rows", key=key, help=about, persist_state="session"):
@@ -66,21 +66,29 @@ def stages(
 
     def make(_: Progress) -> Payload:
         seeds = asked.points[state.seeds]
-        rings = {"seeds": payloads.marks(shown.drawn, seeds)}
         p = chances(asked, asked.live, state.seeds)[shown.rows]
         heavy = np.zeros(len(shown.rows))
         heavy[shown.rows.searchsorted(rows)] = weights
-        only = {"live": heavy > 0, "sizes": payloads.sizes(heavy, 1.0, 5.0)}
-        near = shown.picture(seeds, **rings) | {"centers": []}
+        only: Payload = {"live": heavy > 0, "sizes": payloads.sizes(heavy, 1.0, 5.0)}
+        near = shown.picture(seeds) | {"centers": [], "seeds": payloads.marks(shown.drawn, seeds)}
         excess = ratio(log_cost(asked, centers), reference_log_cost(asked))
         n, m = len(asked.rows), asked.size
         film = [
             slide("Seeds: the race gives a rough clustering.", near),
-            slide("Importance: a row matters if it is far from its seed, or in a small cluster.", near | {"sizes": payloads.sizes(p, 0.2, 3)}),
-            slide(f"Draws: {m:,} rows are drawn by importance. Each weighs about as many rows as it stands for.", near | only),
-            slide("Solver: it sees the weighted draws and nothing else.", shown.picture(centers, **only)),
-            slide(f"Result: on all {n:,} rows, those centers cost {excess:.3g} times the best found.", shown.picture(centers)),
-        ]  # fmt: skip
+            slide(
+                "Importance: a row matters if it is far from its seed, or in a small cluster.",
+                near | {"sizes": payloads.sizes(p, 0.2, 3)},
+            ),
+            slide(
+                f"Draws: {m:,} rows are drawn by importance, and weighted to stand for the rest.",
+                near | only,
+            ),
+            slide("Solver: it sees only the weighted draws.", shown.picture(centers) | only),
+            slide(
+                f"Result: on all {n:,} rows, the centers cost {excess:.3g} times the best found.",
+                shown.picture(centers),
+            ),
+        ]
         return {"slides": film, "charts": [], "start": start, "excess": excess}
 
     key = [("seed", "seed"), ("center", "center"), ("big", "larger: more important, or heavier")]
@@ -89,7 +97,7 @@ def stages(
 
 
 def accuracy(scene: Scene) -> tuple[float, Rate]:
-    """Chart the error against m. Returns the mean worst error and the measured δ at the m in use."""
+    """Chart the error against m. Returns the mean worst error and measured δ at the m in use."""
     asked = model.problem(scene)
     sizes, eps = sorted({*SIZES, asked.size}), asked.eps
     errors = wait_for(
@@ -120,8 +128,9 @@ def accuracy(scene: Scene) -> tuple[float, Rate]:
         )
     needed = theorem_size(asked.points.shape[1], asked.k, asked.ruler.ell, eps, 0.05)
     st.markdown(
-        f"**In use: m = {asked.size:,}. Theorem 3.3 asks for m ≥ {words.number(needed)}** at δ = 5%, "
-        "even with its unstated constant taken as 1, so its guarantee does not cover a smaller m. "
-        "These errors are measured on some center sets, not on all. Whiskers are 95% intervals."
+        f"**In use: m = {asked.size:,}. Theorem 3.3 asks for m ≥ {words.number(needed)}** at "
+        "δ = 5%, even with its unstated constant taken as 1, so its guarantee does not cover a "
+        "smaller m. These errors are measured on some center sets, not on all. Whiskers are 95% "
+        "intervals."
     )
     return float(mean[sizes.index(asked.size)]), rates[sizes.index(asked.size)]

@@ -28,11 +28,12 @@ def tv_sentence(scene: Scene) -> str:
     guarantee = tvs.lead(scene)
     edit, lost = tvs.of_edit(scene, guarantee), len(tvs.deleted_since_insertion(scene))
     text = (
-        f"The picture is one seed; over all seeds, this edit changes {tvs.SUBJECTS[guarantee]} with "
-        f"chance **{words.chance(edit)}** (the TV distance, {edit.kind})"
+        f"The picture is one seed; over all seeds, this edit changes {tvs.SUBJECTS[guarantee]} "
+        f"with chance **{words.chance(edit)}** (the TV distance, {edit.kind})"
     )
     if lost > len(scene.edits[-1].deleted):
-        text += f", and the {lost:,} deletions so far with **{words.chance(tvs.so_far(scene, guarantee))}**"
+        total = words.chance(tvs.so_far(scene, guarantee))
+        text += f", and the {lost:,} deletions so far with **{total}**"
     return text + "."
 
 

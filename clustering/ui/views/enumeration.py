@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from clustering.arrays import Floats
 from clustering.data.scene import Scene
 from clustering.measures.exact import exact_distribution, inclusion, tv_distance
 from clustering.ui import charts, model
@@ -46,8 +47,8 @@ def paired_bars(points: np.ndarray, k: int, ell: float, victim: int, height: int
 
 def tiny_case(
     desk: Desk, scene: Scene, rows: np.ndarray, k: int, victim: int
-) -> tuple[float, float]:
-    """A map of a few rows beside their bars. Returns the victim's TV, and the mean over the rows."""
+) -> tuple[float, Floats]:
+    """A map of a few rows beside their bars. Returns the TV, and each row's chance to be picked."""
     points, ell = model.problem(scene).points[rows], scene.settings.ell
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -59,4 +60,4 @@ def tiny_case(
         )
     with right:
         tv = paired_bars(points, k, ell, victim)
-    return tv, float(inclusion(exact_distribution(points, k, ell=ell), len(rows)).mean())
+    return tv, inclusion(exact_distribution(points, k, ell=ell), len(rows))

@@ -75,28 +75,18 @@ def _columns(scene: Scene, entries: list[Entry]) -> dict[str, list[str]]:
 
 def league(scene: Scene) -> list[Entry]:
     """Fill in the table, a row at a time."""
-    from clustering.data.export import csv_bytes
-
     work, entries, slot = scene.rows * scene.settings.k, [], st.container(key="league")
     count = 24 if work <= 200_000 else 8 if work <= 2_000_000 else 2
     for each, name in _contenders(scene):
-        key = ("league", model.algorithm_key(each, name))
-        entries.append(
-            wait_for(
-                key,
-                partial(_measure, each, name, count),
-                f"Trying: {names.label(name, each.settings)}",
-            )
-        )
+        key, label = ("league", model.algorithm_key(each, name)), names.label(name, each.settings)
+        entries.append(wait_for(key, partial(_measure, each, name, count), f"Trying: {label}"))
         slot = slot.markdown(words.table(_columns(scene, entries)))
     seeds = f"{scene.settings.seed} to {scene.settings.seed + (count - 1) // 4}"
     st.caption(
         f"Cost is exact for this seed. The last three columns are estimates from {count} random "
-        f"deletions of one row, with seeds {seeds}: the mean distance that a center moves, the mean "
-        "share of the rows that change cluster, and how often that share is over 5%."
+        f"deletions of one row, with seeds {seeds}: the mean distance that a center moves, the "
+        "mean share of the rows that change cluster, and how often that share is over 5%."
     )
     columns = _columns(scene, entries) | {"Seeds": [seeds] * len(entries)}
-    charts.download(
-        "Download this table (CSV)", partial(csv_bytes, columns), "algorithms.csv", type="tertiary"
-    )
+    charts.download_table("Download this table", lambda: columns, "algorithms")
     return entries

@@ -19,7 +19,7 @@ def _from_table(desk: Desk) -> bool:
 
 def top(desk: Desk, rows: Ints, scores: Floats) -> Ints:
     """The places among `rows` to list, highest score first: of those picked on the map, if any."""
-    picked = st.session_state.get("map-selection") if _from_table(desk) else desk.selected()
+    picked = st.session_state["map-selection"] if _from_table(desk) else desk.selected()
     st.session_state["map-selection"] = picked
     places = np.flatnonzero(np.isin(rows, picked)) if len(picked) else np.arange(len(rows))
     if len(places) > _LISTED:
@@ -28,9 +28,17 @@ def top(desk: Desk, rows: Ints, scores: Floats) -> Ints:
 
 
 def linked_table(
-    desk: Desk, name: str, rows: Ints, columns: Mapping[str, Any], **options: Any
+    desk: Desk,
+    name: str,
+    rows: Ints,
+    columns: Mapping[str, Any],
+    same: Mapping[str, Any],
+    **options: Any,
 ) -> None:
-    """List rows. Ticking some marks them on the map."""
+    """List rows. Ticking some marks them on the map.
+
+    `same` holds the settings under which the Playground shows the same clusters.
+    """
     key = f"table-{name}-{hash(rows.tobytes())}"  # ticks belong to one listing
 
     def choose() -> None:
@@ -53,6 +61,7 @@ def linked_table(
                 key="clear",
             )
             if st.button("Open them in the Playground", size="small"):
+                desk.adjust(**same)
                 st.session_state["more-tools"] = True
                 st.switch_page("pages/playground.py")
         else:

@@ -1,6 +1,6 @@
 """Many random orders at once: bands for the centers opened, and cost against inconsistency."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,13 +11,13 @@ from clustering.arrays import Floats, Progress
 from clustering.data.scene import Scene
 from clustering.measures import streams
 from clustering.measures.trials import subset
-from clustering.ui import charts, model
+from clustering.ui import charts, model, words
 from clustering.ui.charts import Series, axis
 from clustering.ui.jobs import part_of, wait_for
 from clustering.ui.memo import RESULTS
 from clustering.ui.palette import THEORY
 from clustering.ui.views.compare import ACCENTS
-from clustering.ui.views.streaming import ONLINE, cap, run
+from clustering.ui.views.traces import ONLINE, cap, run, stream_key
 
 _LENGTH = 600  # every algorithm gets the same streams, so the slowest sets their length
 _RUNS = {"refit": 2, "coreset": 3}
@@ -31,6 +31,11 @@ class Runs:
     opened: Floats  # (runs, checkpoints)
     costs: Floats  # for each of the first runs, the mean ratio to an offline fit along the stream
 
+    @property
+    def means(self) -> tuple[float, float]:
+        """Of the centers opened in all, and of the cost ratio."""
+        return float(self.opened[:, -1].mean()), float(self.costs.mean())
+
 
 def _stream(asked: Problem, n: int, number: int) -> tuple[Problem, np.ndarray]:
     part = subset(asked, n, asked.seed + number)
@@ -39,10 +44,8 @@ def _stream(asked: Problem, n: int, number: int) -> tuple[Problem, np.ndarray]:
 
 def _measure(scene: Scene, name: str, n: int, progress: Progress) -> Runs:
     asked, count = model.problem(scene), _RUNS.get(name, _USUAL_RUNS)
-    marks, moments = (
-        streams.checkpoints(n, 40),
-        np.unique(np.linspace(0, n, 6).astype(int)[1:].clip(1)),
-    )
+    marks = streams.checkpoints(n, 40)
+    moments = np.unique(np.linspace(0, n, 6).astype(int)[1:].clip(1))
     opened, costs = [], []
     for number in range(count):
         part, rows = _stream(asked, n, number)
@@ -55,79 +58,70 @@ def _measure(scene: Scene, name: str, n: int, progress: Progress) -> Runs:
     return Runs(np.array(opened), np.array(costs))
 
 
+def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
+    marks, series = streams.checkpoints(n, 40), []
+    for panel, name in enumerate(pair):
+        opened = found[name].opened
+        low, high = np.quantile(opened, [0.05, 0.95], axis=0)
+        label, mean = f"{ONLINE[name].label}, {len(opened)} orders", opened.mean(axis=0)
+        style: charts.Style = "dotted" if panel else "line"
+        series.append(Series(label, marks, mean, ACCENTS[panel], style, low, high))
+    part, rows = _stream(asked, n, 0)
+    floor = streams.change_floor(part.points[rows], asked.k)[marks - 1]
+    series.append(Series("The floor", marks, floor, THEORY, "dashed"))
+    x = axis("Rows seen", log=True, dtick=1)
+    y = axis("Centers opened: mean, and middle 90% (estimate)")
+    charts.chart("bands", series, x, y, {"first seed": asked.seed, "rows": n}, height=430)
+
+
+def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
+    dots, reach = [], np.log10([runs.means[0] for runs in found.values()])
+    for index, name in enumerate(sorted(found, key=lambda name: found[name].means)):
+        (opened, cost), costs, label = found[name].means, found[name].costs, ONLINE[name].label
+        side = "middle right" if cost > 1.3 else ("bottom", "top")[index % 2] + " center"
+        look = {"mode": "markers+text", "text": [label], "textposition": side, "cliponaxis": False}
+        colour = ACCENTS[pair.index(name)] if name in pair else THEORY
+        dots.append(
+            Series(label, [opened], [cost], colour, "dots", [costs.min()], [costs.max()], look)
+        )
+    span = [reach.min() - 0.45, reach.max() + 0.45]
+    x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, range=span, dtick=1)
+    y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
+    origin = {"first seed": asked.seed, "rows": n}
+    charts.chart("frontier", dots, x, y, origin, height=430, layout={"showlegend": False})
+
+
 def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, tuple[float, float]]:
     """Draw both charts. Returns each algorithm's mean centers opened and mean cost ratio."""
     asked = model.problem(scene)
     n = min(len(asked.rows), _LENGTH, *(cap(name, asked) for name in ONLINE))
 
     def measured(name: str) -> Runs:
-        key = (
-            "orders",
-            name,
-            n,
-            model.algorithm_key(scene, "coreset" if name == "coreset" else "race"),
-        )
-        return wait_for(
-            key, partial(_measure, scene, name, n), f"Replaying many orders: {ONLINE[name].label}"
-        )
+        label = f"Replaying many orders: {ONLINE[name].label}"
+        key = (n, stream_key(scene, "many", name))
+        return wait_for(key, partial(_measure, scene, name, n), label)
 
-    marks, origin = streams.checkpoints(n, 40), {"first seed": asked.seed, "rows": n}
     left, right = st.columns(2, gap="large")
     with left:
-        series = []
-        for name, accent, style in zip(pair, ACCENTS, ("line", "dotted"), strict=True):
-            opened = measured(name).opened
-            low, high = np.quantile(opened, [0.05, 0.95], axis=0)
-            series.append(
-                Series(
-                    f"{ONLINE[name].label}, {len(opened)} orders",
-                    marks,
-                    opened.mean(axis=0),
-                    accent,
-                    style,
-                    low,
-                    high,
-                )
-            )  # type: ignore[arg-type]
-        part, rows = _stream(asked, n, 0)
-        series.append(
-            Series(
-                "The floor",
-                marks,
-                streams.change_floor(part.points[rows], asked.k)[marks - 1],
-                THEORY,
-                "dashed",
-            )
-        )
-        y = axis("Centers opened: mean, and middle 90% (estimate)")
-        charts.chart("bands", series, axis("Rows seen", log=True, dtick=1), y, origin, height=430)
+        _bands(asked, n, {name: measured(name) for name in pair}, pair)
     found = {name: measured(name) for name in ONLINE}
-    means = {
-        name: (float(runs.opened[:, -1].mean()), float(runs.costs.mean()))
-        for name, runs in found.items()
-    }
     with right:
-        dots = []
-        for index, (name, (x, cost)) in enumerate(
-            sorted(means.items(), key=lambda item: item[1][1])
-        ):
-            side = ("bottom", "top")[index % 2] + " center"
-            look = {
-                "mode": "markers+text",
-                "text": [ONLINE[name].label],
-                "textposition": side,
-                "cliponaxis": False,
-            }
-            colour = ACCENTS[pair.index(name)] if name in pair else THEORY
-            dot = Series(ONLINE[name].label, [x], [cost], colour, options=look)
-            dots.append(replace(dot, low=[found[name].costs.min()], high=[found[name].costs.max()]))
-        reach = np.log10([x for x, _ in means.values()])
-        x_axis = axis(
-            f"Centers opened in {n:,} arrivals (estimate)",
-            log=True,
-            range=[reach.min() - 0.45, reach.max() + 0.45],
-            dtick=1,
-        )
-        y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
-        charts.chart("frontier", dots, x_axis, y, origin, height=430, layout={"showlegend": False})
-    return means
+        _frontier(asked, n, found, pair)
+    return {name: runs.means for name, runs in found.items()}
+
+
+def finding(means: dict[str, tuple[float, float]]) -> tuple[str, str]:
+    """A heading and a sentence that set the race against its nearest rival among the baselines."""
+    (opened, cost), (rival_opened, rival_cost) = means["race"], means["doubling"]
+    changes, costs = rival_opened / opened, rival_cost / cost
+    lead = (
+        f"{ONLINE['doubling'].label} opens {words.number(changes, 2)} times as many centers as the "
+        f"race, at {words.number(costs, 2)} times the cost (estimates). Only the couplings keep an "
+        "exact D^ℓ sample at every step, and take deletions."
+    )
+    if costs < 0.95 and changes < 1:
+        return "A plain baseline beats the race on both counts here", lead
+    if costs < 0.95 and changes < 1.5:
+        return "A plain baseline costs less than the race, with nearly as few changes", lead
+    fewest, cheapest = (ONLINE[min(means, key=lambda name: means[name][i])].label for i in (0, 1))
+    return f"Fewest changes: {fewest}. Lowest cost: {cheapest}", lead

@@ -1,4 +1,4 @@
-"""Four obvious ways to get or to measure stability, and how each fails. Each returns its figures."""
+"""Four obvious ways to get or to measure stability, and how each fails."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -39,8 +39,9 @@ _PLAIN = Algorithm("D^ℓ-sampling", "", Guarantee.CENTERS, _plain_sample)
 
 
 def _rate_bars(
-    name: str, rates: Mapping[str, Rate], line: Series | None, y: str, seed: int
+    name: str, rates: Mapping[str, Rate], y: str, seed: int, line: Series | None = None
 ) -> None:
+    """A bar for each rate; the last is ours."""
     bars = charts.rates(
         "Measured (estimate, 95% interval)", list(rates), list(rates.values()), style="bars"
     )
@@ -89,7 +90,7 @@ def histograms(scene: Scene) -> float:
 
 
 def reruns(scene: Scene) -> dict[str, Rate]:
-    """How often a deletion changes the centers: with a fresh seed, the same seed, and a coupling."""
+    """How often a deletion changes the centers under a fresh seed, the same, and a coupling."""
     asked = model.problem(scene)
     n = min(len(asked.rows), 25 * asked.k)
     ways = {
@@ -112,7 +113,7 @@ def reruns(scene: Scene) -> dict[str, Rate]:
         f"The least possible: k/n on these {n:,} rows (exact)", list(ways), least, THEORY, "dashed"
     )
     rates = {label: trials.changed for label, trials in found.items()}
-    _rate_bars("reruns", rates, floor, "Deletions that change the centers", asked.seed)
+    _rate_bars("reruns", rates, "Deletions that change the centers", asked.seed, floor)
     return rates
 
 
@@ -134,7 +135,7 @@ def jitter_rates(scene: Scene) -> dict[str, Rate]:
 def jitter(scene: Scene) -> dict[str, Rate]:
     """`jitter_rates` as a chart."""
     rates = jitter_rates(scene)
-    _rate_bars("jitter", rates, None, "Deletions that change the coreset", scene.settings.seed)
+    _rate_bars("jitter", rates, "Deletions that change the coreset", scene.settings.seed)
     return rates
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustering.algorithms.keys import clocks, tickets
 from clustering.algorithms.race import race
-from clustering.arrays import Progress
+from clustering.arrays import Floats, Progress
 from clustering.data.scene import Scene
 from clustering.measures.matching import carry_slots, match
 from clustering.measures.quality import ratio
@@ -21,49 +21,50 @@ from clustering.ui.views.slides import line, slide
 _RUNNERS_UP = 12
 
 
-def rounds(desk: Desk, scene: Scene, name: str = "rounds", spare: int = 515) -> None:
-    """Points sized by their chance of being the next center."""
+def _outlook(shares: Floats, count: int, k: int, last: bool) -> str:
+    if last:
+        return "That is the last." if count == k else "No distinct point is left."
+    odds = words.number(shares.max() * len(shares), 2)
+    return f"The likeliest next has {odds} times the average chance."
+
+
+def rounds(
+    desk: Desk, scene: Scene, name: str = "rounds", spare: int = 345, brief: bool = False
+) -> None:
+    """Points sized by their chance of being the next center; unless `brief`, with the cost."""
     shown = slides.stage(scene)
     asked = shown.problem
 
     def make(progress: Progress) -> Payload:
         seeds, n, among = asked.seeds, len(asked.rows), shown.among_live
         centers, ids = asked.points[seeds], scene.data.ids_of(seeds)
-        steps = [
-            slide(
-                f"The first center is any row, each with chance 1 in {n:,}.",
-                shown.picture(centers[:0]),
-            )
-        ]
+        opening = f"The first center is any row, each with chance 1 in {n:,}."
+        steps = [slide(opening, shown.picture(centers[:0]))]
         wanted, costs, luck = slides.thinned(len(seeds)), [], 1 / n
         for index, gaps in enumerate(gaps_by_round(asked.live_points, centers, asked.ruler)):
             progress(index / len(seeds))
             shares, last = asked.ruler.shares(gaps), index + 1 == len(seeds)
             if index in wanted:
-                caption = f"Row {ids[index]} became center {index + 1}; its chance was {words.percent(luck)}. "
-                if not last:
-                    caption += f"The likeliest next is {words.number(shares.max() * n, 2)} times as likely as the average row."
-                else:
-                    caption += (
-                        "That is the last."
-                        if len(seeds) == asked.k
-                        else "No distinct point is left."
-                    )
-                look = {"sizes": None if last else payloads.sizes(shares[among], 0.3, 2.4)}
-                steps.append(slide(caption, shown.picture(centers[: index + 1], **look)))
+                caption = (
+                    f"Row {ids[index]} became center {index + 1}; its chance was "
+                    f"{words.percent(luck)}. {_outlook(shares, len(seeds), asked.k, last)}"
+                )
+                sizes = None if last else payloads.sizes(shares[among], 0.3, 2.4)
+                steps.append(slide(caption, shown.picture(centers[: index + 1], sizes=sizes)))
                 costs.append(asked.ruler.log_cost(gaps))
             if not last:
                 luck = shares[asked.rows.searchsorted(seeds[index + 1])]
         curve = line([ratio(cost, costs[0]) for cost in costs], np.arange(1, len(steps)), "exact")
         charts = [{"title": "Cost, as a share of the cost with one center", "series": [curve]}]
-        return {"slides": steps, "start": min(2, len(steps) - 1), "charts": charts}
+        start = min(1 if brief else 2, len(steps) - 1)
+        return {"slides": steps, "start": start, "charts": [] if brief else charts}
 
     key = [("center", "center"), ("big", "larger: likelier to be next")]
-    slides.play(desk, scene, name, shown, None, make, key, spare=spare, aside=True)
+    slides.play(desk, scene, name, shown, None, make, key, spare=spare, aside=not brief)
 
 
 def clock_race(desk: Desk, scene: Scene) -> tuple[int, int]:
-    """The race with and without one winner. Returns how many of the others win again, of how many."""
+    """The race with and without one winner. Returns how many others win again, of how many."""
     shown = slides.stage(scene)
     whole = shown.problem
     victim = whole.seeds[min(1, len(whole.seeds) - 1)]
@@ -92,10 +93,13 @@ def clock_race(desk: Desk, scene: Scene) -> tuple[int, int]:
             others, winners = used[:, : len(shown.rows)], used[:, len(shown.rows) :]
             look = {"title": title, "accent": accent, "live": asked.live[shown.rows]}
             look["gone"] = payloads.marks(shown.drawn, whole.points[~asked.live & whole.live])
-            sides.append([
-                shown.picture(centers[: step + 1], slots[: step + 1], sizes=payloads.sizes(now, 0.5, 3.6), **look)
-                for step, now in zip(wanted, others, strict=True)
-            ])  # fmt: skip
+            sizes = (payloads.sizes(now, 0.5, 3.6) for now in others)
+            sides.append(
+                [
+                    shown.picture(centers[: step + 1], slots[: step + 1], sizes=size, **look)
+                    for step, size in zip(wanted, sizes, strict=True)
+                ]
+            )
             close = np.argsort(others[-1] * ~np.isin(shown.rows, asked.seeds))[-_RUNNERS_UP:]
             series = [line(1 - others[:, row], colour=palette.THEORY, faint=True) for row in close]
             series += [
@@ -110,10 +114,11 @@ def clock_race(desk: Desk, scene: Scene) -> tuple[int, int]:
                     }
                 )
         captions = [
-            "Every row has its own clock, the same on both sides. It runs down at the rate of the row's cost."
+            "Every row has its own clock, the same on both sides. It runs down at the rate of "
+            "its cost."
         ]
         captions += [
-            f"A clock reaches zero: its row becomes center {step + 1}, and clocks near it slow down."
+            f"A clock reaches zero: its row becomes center {step + 1}, and nearby clocks slow."
             for step in wanted[1:]
         ]
         return {

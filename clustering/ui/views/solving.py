@@ -22,19 +22,12 @@ def solver_steps(desk: Desk, scene: Scene) -> float:
     asked = shown.problem
 
     def make(_: Progress) -> Payload:
-        start, options = asked.points[asked.seeds], {"ell": asked.ruler.ell, "seed": asked.seed}
-        steps = solve(
-            asked.solver,
-            asked.live_points,
-            None,
-            start,
-            keys=asked.keys[asked.rows],
-            record=True,
-            **options,
-        ).steps  # type: ignore[arg-type]
-        swaps = [index for index, step in enumerate(steps) if step.kind == "swap"][
-            : slides.MOST_SLIDES // 3
-        ]
+        start, points, ell = asked.points[asked.seeds], asked.live_points, asked.ruler.ell
+        keys, seed = asked.keys[asked.rows], asked.seed
+        fit = solve(asked.solver, points, None, start, ell=ell, seed=seed, keys=keys, record=True)
+        steps = fit.steps
+        swaps = [index for index, step in enumerate(steps) if step.kind == "swap"]
+        swaps = swaps[: slides.MOST_SLIDES // 3]
         middle = {1.0: "geometric median", 2.0: "mean"}.get(asked.ruler.ell, "cheapest point")
         seeds = payloads.marks(shown.drawn, start)
         before = shown.picture(start, seeds=seeds)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -20,10 +21,7 @@ from clustering.ui.jobs import part_of, wait_for
 from clustering.ui.palette import OTHER, OURS, THEORY
 from clustering.ui.views.coresets import SIZES
 
-COUPLINGS = {
-    "race": ("The race", OURS, "dots"),
-    "lazy": ("The paper's coupling", OTHER, "diamonds"),
-}
+_COUPLINGS = {"race": ("The race", OURS), "lazy": ("The paper's coupling", OTHER)}
 _TITLES = {
     "n": "Rows n",
     "k": "Clusters k",
@@ -34,73 +32,62 @@ _TITLES = {
 _VALUES: dict[str, Sequence[float]] = {
     "k": (1, 2, 5, 10, 20, 40),
     "ell": (1, 1.5, 2, 3, 5, 10),
-    "size": SIZES,
+    "size": SIZES[2:],
     "eps": (0.05, 0.1, 0.2, 0.5, 1.0),
 }
 _PER_SEED = 10
+_APART = 10**6  # between the seeds of two dots, so that their trials are independent
 
 
-def _varied(asked: Problem, setting: str, value: float) -> Problem:
+def _varied(asked: Problem, setting: str, value: Any) -> Problem:
     if setting == "ell":
         return replace(asked, ruler=replace(asked.ruler, ell=float(value)))
-    return asked if setting == "n" else replace(asked, **{setting: value})  # type: ignore[arg-type]
+    return asked if setting == "n" else replace(asked, **{setting: value})
 
 
-def coupling_trials(
-    scene: Scene, setting: str, count: int, aimed: bool = False
-) -> tuple[list[float], list[int], dict[str, list[Trials]]]:
-    """The setting's values, the rows used at each, and each coupling's trials."""
-    asked = model.problem(scene)
+def _cases(asked: Problem, setting: str) -> dict[float, int]:
+    """The setting's values, each with few enough rows for changes to be common."""
     most = len(asked.rows)
     if setting == "n":
-        values: list[float] = sorted({min(most, asked.k * 2**power) for power in range(1, 7)})
-        sizes = [int(value) for value in values]
-    else:
-        values = list(_VALUES[setting])
-        sizes = [min(most, 400 if setting == "k" else 15 * asked.k)] * len(values)
-    cases = [(name, value, n) for name in COUPLINGS for value, n in zip(values, sizes, strict=True)]
-
-    def run(progress: Progress) -> list[Trials]:
-        options = {"per_seed": 1 if aimed else _PER_SEED, "aimed": aimed}
-        return [
-            deletion_trials(ALGORITHMS[name], _varied(asked, setting, value), count, n=n, progress=part_of(progress, i, len(cases)), **options)  # type: ignore[arg-type]
-            for i, (name, value, n) in enumerate(cases)
-        ]  # fmt: skip
-
-    found = wait_for(model.key(scene, "sweep", setting, count, aimed), run, "Deleting rows…")
-    return (
-        values,
-        sizes,
-        {name: found[i * len(values) :][: len(values)] for i, name in enumerate(COUPLINGS)},
-    )
+        return {n: n for n in (min(most, asked.k * 2**power) for power in range(1, 7))}
+    return dict.fromkeys(_VALUES[setting], min(most, 400 if setting == "k" else 15 * asked.k))
 
 
-def seeding_sweep(
-    scene: Scene, setting: str, count: int, height: int = 430
-) -> list[tuple[Rate, float]]:
+def seeding_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, float]]:
     """Chart how often a deletion changes the centers. Returns each rate with its prediction."""
-    values, sizes, found = coupling_trials(scene, setting, count)
-    predicted = [trials.centers.mean() / n for trials, n in zip(found["race"], sizes, strict=True)]
-    series = [
-        Series("k/n (exact), the least for any k of the rows", values, predicted, THEORY, "dashed")
-    ]
-    pairs = []
-    for name, (label, colour, style) in COUPLINGS.items():
-        rates = [trials.changed for trials in found[name]]
-        series.append(charts.rates(f"{label} (estimate)", values, rates, colour, style))
+    asked = model.problem(scene)
+    sizes = _cases(asked, setting)
+    values, dots = list(sizes), list(product(_COUPLINGS, sizes))
+
+    def run(progress: Progress) -> dict[tuple[str, float], Trials]:
+        return {
+            (name, value): deletion_trials(
+                ALGORITHMS[name],
+                replace(_varied(asked, setting, value), seed=asked.seed + index * _APART),
+                count,
+                n=sizes[value],
+                per_seed=_PER_SEED,
+                progress=part_of(progress, index, len(dots)),
+            )
+            for index, (name, value) in enumerate(dots)
+        }
+
+    found = wait_for(model.key(scene, "sweep", setting, count), run, "Deleting rows…")
+    predicted = [found["race", value].centers.mean() / n for value, n in sizes.items()]
+    series = [Series("k/n (exact)", values, predicted, THEORY, "dashed")]
+    pairs: list[tuple[Rate, float]] = []
+    for side, (name, (label, colour)) in enumerate(_COUPLINGS.items()):
+        rates, nudge = [found[name, value].changed for value in values], 0.012 * side - 0.006
+        x = np.array(values, float)
+        x = x * (x[-1] / x[0]) ** nudge if setting == "n" else x + np.ptp(x) * nudge
+        measured = charts.rates(f"{label} (estimate)", values, rates, colour, charts.PAIR[side])
+        series.append(replace(measured, options={"x": x.tolist(), "hoverinfo": "y"}))
         pairs += zip(rates, predicted, strict=True)
-    seed = scene.settings.seed
-    origin = {"trials": count, "first seed": seed, "last seed": seed + (count - 1) // _PER_SEED}
-    title = _TITLES[setting] + ("" if setting == "n" else f", on {sizes[0]:,} random rows")
-    x = axis(title, log=setting == "n", tickvals=values)
-    charts.chart(
-        f"sweep-{setting}",
-        series,
-        x,
-        axis("Deletions that change the centers", percent=True),
-        origin,
-        height=height,
-    )
+    origin = {"trials": count, "first seed": asked.seed, "seed step between dots": _APART}
+    title = _TITLES[setting] + ("" if setting == "n" else f", on {sizes[values[0]]:,} random rows")
+    across = axis(title, log=setting == "n", tickvals=values)
+    up = axis("Deletions that change the centers", percent=True)
+    charts.chart(f"sweep-{setting}", series, across, up, origin, height=430)
     return pairs
 
 
@@ -112,58 +99,37 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
     runs = 6 if n <= 200_000 else 2
 
     def one(case: Problem, best: float, progress: Progress) -> tuple[Rate, float, float, float]:
-        bounds = row_bounds(
-            case.live_points, case.k, case.size, case.eps, case.ruler, case.seed, range(runs)
-        )
+        settings = (case.k, case.size, case.eps, case.ruler, case.seed)
+        formula = min(row_bounds(case.live_points, *settings, range(runs)).value.mean(), 1.0)
         cost = mean_ratio(ALGORITHMS["coreset"], case, best, runs)
-        return (
-            coreset_change_rate(case, count, progress),
-            min(bounds.value.mean(), 1.0),
-            cost.value,
-            cost.stderr,
-        )
+        return coreset_change_rate(case, count, progress), formula, cost.value, cost.stderr
 
     def run(progress: Progress) -> list[tuple[Rate, float, float, float]]:
-        measure = partial(one, best=reference_log_cost(asked))
-        return [
-            measure(case, progress=part_of(progress, i, len(cases))) for i, case in enumerate(cases)
-        ]
+        best = reference_log_cost(asked)
+        return [one(case, best, part_of(progress, i, len(cases))) for i, case in enumerate(cases)]
 
     key = model.key(scene, "coreset-sweep", setting, count, asked.size, asked.eps)
     rates, predicted, costs, errors = zip(*wait_for(key, run, "Deleting rows…"), strict=True)
+    bounds = [average_bound(n, case.k, case.size, case.eps) for case in cases]
     series = [
-        Series("(k + m + 2m/ε)/n (bound)", values, [average_bound(n, c.k, c.size, c.eps) for c in cases], THEORY, "dotted"),
+        Series("(k + m + 2m/ε)/n (bound)", values, bounds, THEORY, "dotted"),
         Series("Formula (estimate)", values, predicted, THEORY, "line"),
-        Series("k/n (exact): the paper's lower bound is a constant times this", values, [min(asked.k / n, 1)] * len(values), THEORY, "dashed"),
+        Series("k/n (exact)", values, [min(asked.k / n, 1)] * len(values), THEORY, "dashed"),
         charts.rates("Measured (estimate)", values, rates),
-    ]  # fmt: skip
+    ]
     origin = {"trials": count, "first seed": asked.seed, "runs for cost and formula": runs}
     left, right = st.columns(2, gap="large")
     with left:
-        x, y = (
-            axis(_TITLES[setting], log=True, tickvals=values),
-            axis("Deletions that change the coreset", percent=True),
-        )
+        x = axis(_TITLES[setting], log=True, tickvals=values)
+        y = axis("Deletions that change the coreset", percent=True)
         charts.chart(f"sweep-{setting}", series, x, y, origin, height=430)
     with right:
-        names = {
-            "mode": "lines+markers+text",
-            "text": [f"{value:g}" for value in values],
-            "textposition": "top right",
-        }
-        margin = 1.96 * np.array(errors)
-        trade = Series(
-            f"One dot for each {_TITLES[setting].split()[-1]} (estimate)",
-            predicted,
-            costs,
-            low=costs - margin,
-            high=costs + margin,
-            options=names,
-        )
-        x, y = (
-            axis("Average sensitivity, by the formula", percent=True),
-            axis("Cost ÷ the best found", rangemode="normal"),
-        )
+        texts, margin = [f"{value:g}" for value in values], 1.96 * np.array(errors)
+        look = {"mode": "lines+markers+text", "text": texts, "textposition": "top right"}
+        label = f"One dot for each {_TITLES[setting].split()[-1]} (estimate)"
+        trade = Series(label, predicted, costs, OURS, "dots", costs - margin, costs + margin, look)
+        x = axis("Average sensitivity, by the formula", log=True, percent=True, dtick="D2")
+        y = axis("Cost ÷ the best found", rangemode="normal")
         charts.chart("trade", [trade], x, y, origin, height=430)
     return list(zip(rates, predicted, strict=True))
 

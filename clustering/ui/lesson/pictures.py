@@ -1,0 +1,195 @@
+"""Each step's live picture. It puts its controls in `knobs`, and returns the figures on screen."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from clustering.algorithms.interface import Guarantee
+from clustering.algorithms.table import ALGORITHMS
+from clustering.data.generators import SHAPES
+from clustering.data.scene import Scene
+from clustering.measures.streams import change_floor
+from clustering.measures.trials import Trials, deletion_trials
+from clustering.ui import controls, model, tvs
+from clustering.ui.board import payloads
+from clustering.ui.board.component import Board, buttons
+from clustering.ui.board.drawing import drawing
+from clustering.ui.jobs import wait_for
+from clustering.ui.lesson import scenes
+from clustering.ui.session import Desk
+from clustering.ui.views import (
+    compare,
+    enumeration,
+    influence,
+    pitfalls,
+    sampling,
+    streaming,
+    sweeps,
+    traces,
+    trust,
+)
+from clustering.ui.views.inspector import Inspector
+
+Facts = dict[str, float]
+
+_TRIALS = 60
+
+
+def _trials(scene: Scene, name: str, aimed: bool = False, count: int = _TRIALS) -> Trials:
+    """Single deletions from the step's unedited data."""
+    whole = scene.at(0)
+    run = partial(deletion_trials, ALGORITHMS[name], model.problem(whole), count, aimed=aimed)
+    key = ("lesson-trials", model.algorithm_key(whole, name), aimed, count)
+    return wait_for(key, lambda progress: run(per_seed=4, progress=progress), "Deleting rows…")
+
+
+def _buttons(desk: Desk, knobs: DeltaGenerator, *kinds: str) -> None:
+    with knobs:
+        buttons(desk.name, desk, compare.actions(desk, *kinds))
+
+
+def _two_boards(desk: Desk) -> None:
+    compare.side_by_side(desk, desk.name, tools=("delete",), spare=330)
+    st.markdown(compare.result(desk, desk.scene) if desk.scene.edits else "Click a point.")
+
+
+def reshuffle(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Our default beside KMeans, on the same deletions."""
+    _buttons(desk, knobs, "random", "undo")
+    _two_boards(desk)
+    ours, theirs = (_trials(desk.scene, name).reshuffled.hits for name in ("refined", "kmeans"))
+    return {"trials": _TRIALS, "ours": ours, "theirs": theirs}
+
+
+def picking(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Points sized by their chance of being next."""
+    with knobs, controls.row("picking"):
+        controls.setting(desk, "ell", width=215)
+    sampling.rounds(desk, desk.scene, desk.name, spare=345, brief=True)
+    asked = model.problem(desk.scene)
+    gaps = np.sort(asked.ruler.gaps(asked.points, asked.points[asked.seeds[0]]))
+    quarters = [part.sum() for part in np.array_split(asked.ruler.shares(gaps), 4)]
+    return {"near": quarters[0], "far": quarters[-1]}
+
+
+def three_points(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Both distributions, exactly."""
+    names = {row: f"Delete {letter}" for row, letter in enumerate(enumeration.LETTERS[:3])}
+    victim = controls.choice("Point to delete", names, "lesson-victim", knobs)
+    tv, chances = enumeration.tiny_case(desk, desk.scene, np.arange(3), 2, victim)
+    return {"tv": tv, "chance": chances[victim]}
+
+
+def far_point(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Each row's TV on a map."""
+    _buttons(desk, knobs, "influential", "undo")
+    scene, facts = desk.scene, {"worst": 0.0, "mean": 0.0, "n": 0.0}
+    board = influence.tv_map(desk, scene, desk.name, tools=("delete",), spare=250)
+    for found in tvs.of_rows(scene, Guarantee.CENTERS, 512):
+        board.feed(heat=payloads.tv_heat(scene.live(), found))
+        values = found.value
+        facts = {"worst": min(values.max(), 1.0), "mean": values.mean(), "n": len(values)}
+    return facts
+
+
+def k_over_n(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Real deletions beside k/n."""
+    shapes = {name: SHAPES[name].label for name in ("blobs", "uniform", "heavy", "rings")}
+
+    def change(shape: str) -> None:
+        desk.open(scenes.generated(shape, desk.scene.rows, desk.scene.settings.k))
+
+    with knobs, controls.row("shape"):
+        picker = partial(st.selectbox, "Data", list(shapes), format_func=shapes.__getitem__)
+        controls.mirror(
+            picker, "lesson-shape", getattr(desk.scene.data.source, "shape", ""), change
+        )
+    pairs = sweeps.seeding_sweep(desk.scene, "n", 500)
+    return {"within": sweeps.agreement(pairs), "dots": len(pairs), "trials": pairs[0][0].trials}
+
+
+def coupling(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """A fresh seed, the same seed, and a coupling."""
+    with knobs, controls.row("coupling"):
+        controls.setting(desk, "k", width=165)
+    fresh, same, coupled = (rate.value for rate in pitfalls.reruns(desk.scene).values())
+    return {"fresh": fresh, "same": same, "coupled": coupled}
+
+
+def coreset(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """The coreset's draws over all rows, with those ringed that the last deletion changed."""
+    scene, drawn = desk.scene, drawing(desk.scene.data)
+    st.session_state.setdefault("lesson-jitter", True)
+    jitter = knobs.toggle("Jitter the weights", key="lesson-jitter", persist_state="session")
+    _buttons(desk, knobs, "random", "undo")
+    key = [
+        ("big", "larger: a draw, sized by its weight"),
+        ("chosen", "changed by the last deletion"),
+    ]
+    board = Board(desk.name, desk, payloads.base(scene, tools=("delete",), key=key, spare=275))
+    asked, eps = model.problem(scene), scene.settings.eps * jitter
+    before, now = (model.state(each, "coreset", eps=eps) for each in (scene.at(-1), scene))
+    old, new = before.coreset, now.coreset
+    changed = new.rows if len(old.rows) != len(new.rows) else new.rows[old.levels != new.levels]
+    (rows, weights), centers = new.merged(), ALGORITHMS["coreset"].result(asked, now).centers
+    slots = desk.slots((scene.digest, eps), centers)
+    labels, sizes = np.full(scene.rows, 255, np.uint8), np.full(scene.rows, 12, np.uint8)
+    labels[rows] = slots[asked.ruler.nearest(asked.points[rows], centers)[0]]
+    sizes[rows] = payloads.sizes(weights, 2.5, 7.9)
+    title = f"The last deletion changed {len(changed)} of the {len(new.rows)} weighted draws"
+    state = payloads.clusters(drawn, centers, None, slots) | {"labels": labels, "sizes": sizes}
+    state["title"] = title if scene.edits else "The weighted draws"
+    board.show(state | {"chosen": payloads.marks(drawn, asked.points[changed])})
+    plain, blurred = (rate.value for rate in pitfalls.jitter_rates(scene.at(0)).values())
+    return {"m": asked.size, "n": scene.rows, "plain": plain, "blurred": blurred}
+
+
+def stream(desk: Desk, _: DeltaGenerator) -> Facts:
+    """The race on a shuffled stream."""
+    scene = desk.scene
+    streaming.player(desk, scene, "random", ["race"], name=desk.name, spare=295, brief=True)
+    times, asked = traces.trace(scene, "random", "race").times, model.problem(scene)
+    floor = change_floor(asked.points, asked.k)[-1]
+    late = int((times > scene.rows / 2).sum())
+    return {"n": scene.rows, "changes": len(times), "late": late, "floor": floor}
+
+
+def two_couplings(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """The race beside the paper's coupling, as centers are deleted."""
+    _buttons(desk, knobs, "center", "undo")
+    _two_boards(desk)
+    race, lazy = (_trials(desk.scene, name, True).replaced.mean() for name in ("race", "lazy"))
+    return {"trials": _TRIALS, "k": desk.scene.settings.k, "race": race, "lazy": lazy}
+
+
+def hostile_order(desk: Desk, _: DeltaGenerator) -> Facts:
+    """The race on a stream in which every arrival lies farther out than all before it."""
+    scene = desk.scene
+    streaming.player(desk, scene, "file", ["race"], name=desk.name, spare=295, brief=True)
+    outward, shuffled = (traces.trace(scene, o, "race").inconsistency for o in ("file", "random"))
+    return {"n": scene.rows, "outward": outward, "shuffled": shuffled}
+
+
+def aimed_deletions(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """The race's seeds, with a button that aims at them."""
+    _buttons(desk, knobs, "center", "undo")
+    scene = desk.scene
+    base = payloads.base(scene, tools=("delete",), key=compare.key(scene, ["race"]), spare=275)
+    Board(desk.name, desk, base).show(compare.picture(desk, scene, "race", 0))
+    aimed, blind = _trials(scene, "race", True), _trials(scene, "race", count=1_000)
+    return {"aimed": aimed.changed.value, "blind": blind.changed.value}
+
+
+def mere_noise(desk: Desk, knobs: DeltaGenerator) -> Facts:
+    """Inspect's verdicts on data that has no clusters."""
+    with knobs, controls.row("noise"):
+        controls.setting(desk, "k", width=165)
+    case = Inspector(desk.scene, suggest=False)
+    base = payloads.base(desk.scene, key=[("center", "center")], spare=420)
+    Board(desk.name, desk, base | {"firstCluster": 0}).show(trust.picture(case, case.rows[:0]))
+    trust.verdict_table(case.verdicts)
+    clusters = case.verdicts.clusters
+    least = min(cluster.jaccard for cluster in clusters)
+    return {"stability": least, "trusted": sum(cluster.trustworthy for cluster in clusters)}

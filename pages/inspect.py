@@ -1,0 +1,84 @@
+"""Can I trust these clusters?"""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from clustering import limits
+from clustering.measures.inspection import words as says
+from clustering.ui import controls, session, shell
+from clustering.ui.board import payloads
+from clustering.ui.board.component import Board
+from clustering.ui.views import shaping, sources, trust
+from clustering.ui.views.inspector import Inspector
+
+TABS = {"verdicts": "Verdicts", "k": "Choosing k", "rows": "Rows", "removal": "What if"}
+KS = {k: str(k or "Suggested") for k in range(limits.K + 1)}
+TINTS = {"cluster": "Clusters", "confidence": "Confidence", "influence": "Influence"}
+
+desk, heading = session.desk(), shell.Heading(terms=says.GLOSSARY)
+scene, state = desk.scene, st.session_state
+heading.say("Can these clusters be trusted?", "Drop in a file, or inspect the data in use.")
+
+
+def choose_k(k: int) -> None:
+    state["own-k"] = desk.scene.data.digest if k else None  # new data gets a new suggestion
+    if k:
+        desk.adjust(k=k)
+
+
+suggest = state.get("own-k") != scene.data.digest
+with controls.row("inspect"):
+    sources.upload(desk, compact=True)
+    picker = partial(st.selectbox, "k", list(KS), format_func=KS.__getitem__, width=160)
+    controls.mirror(picker, "inspect-k", 0 if suggest else scene.settings.k, choose_k)
+    shaping.scaling(desk)
+    options = st.popover("Columns" if scene.data.table else "Settings", key="inspect-menu")
+    with options, st.container(width=460):
+        shaping.columns(desk)
+        controls.setting(desk, "seed")
+    saving = st.popover("Download", key="inspect-files", on_change="rerun")
+controls.needs_rows(desk, heading, 2)
+
+case, chosen = Inspector(scene, suggest), desk.selected()
+if len(chosen) and state.get("inspect-selection") is not desk.selection:
+    state["inspect-tab"] = "removal" if state.get("inspect-tab") == "removal" else "rows"
+state["inspect-selection"] = desk.selection
+left, right = st.columns([6, 5], gap="medium")
+tab = controls.choice("View", TABS, "inspect-tab", right)
+with left:
+    tint = controls.choice("Colour by", TINTS, "inspect-tint")
+    key = [("center", "center"), ("chosen", "selected")]
+    if tab == "removal":
+        key[1:] = [("ghost", "was here"), ("gone", "removed")]
+    base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=370)
+    board = Board("inspect", desk, base | {"firstCluster": 0})  # numbered as in the downloads
+    shaping.notes(scene.data)
+colours = {"tint": "cluster" if tint == "cluster" else "heat"}
+if tab != "removal":
+    board.show(trust.picture(case, chosen) | colours)
+lead = says.explanation(case.verdicts)
+if suggest:
+    lead = says.suggested(case.suggestion) + f" {lead}" * case.suggestion.clear
+heading.say(says.headline(case.verdicts), lead)
+board.feed(heat=trust.heat(case, tint))
+
+with right:
+    if tab == "verdicts":
+        trust.verdicts(case.verdicts)
+    elif tab == "k":
+        trust.curves(case)
+    elif tab == "rows":
+        trust.rows(desk, case, tint)
+    else:
+        places = case.rows.searchsorted(chosen) if len(chosen) else np.sort(case.strongest)
+        found = case.without(places) if 0 < len(places) < len(case.rows) else None
+        board.show(trust.picture(case, case.rows[places], found) | colours)
+        if found:
+            trust.removal(case, found, own=len(chosen) > 0)
+        else:
+            st.markdown("Select some of the rows, but not all, to see what their removal does.")
+if saving.open:
+    with saving:
+        trust.downloads(case)

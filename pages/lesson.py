@@ -1,0 +1,54 @@
+"""The paper in ten live steps."""
+
+from typing import Any
+
+import streamlit as st
+
+from clustering.ui import controls, session, shell
+from clustering.ui.lesson.steps import STEPS
+
+visitor = session.current()
+visitor.step = number = min(max(visitor.step, 0), len(STEPS) - 1)
+cases = STEPS[number]
+case = next(
+    (name for name in cases if name == st.session_state.get("lesson-case")), next(iter(cases))
+)
+step = cases[case]
+desk = session.desk(f"lesson-{number + 1}{case}", step.start)
+shell.Heading(desk.scene).say(step.heading)
+
+
+def go(to: int) -> None:
+    visitor.step = min(max(to, 0), len(STEPS) - 1)
+
+
+def turn(by: int) -> None:
+    go(visitor.step + by)
+
+
+with controls.row("lesson"):
+    st.button("Back", on_click=turn, args=(-1,), shortcut="Left", disabled=number == 0)
+    # Plain buttons, since a segmented control would keep the arrow keys to itself.
+    with st.container(horizontal=True, gap="xxsmall", width="content", key="steps"):
+        for index in range(len(STEPS)):
+            look: Any = {"type": "primary"} if index == number else {}
+            st.button(str(index + 1), f"step-{index}", on_click=go, args=(index,), **look)
+    last = cases is STEPS[-1]
+    st.button("Next", on_click=turn, args=(1,), shortcut="Right", disabled=last)
+    if len(cases) > 1:
+        controls.choice("Case", {name: name for name in cases}, "lesson-case")
+    st.space("stretch")
+    if st.button(f"Open this in {step.page.title()}"):
+        session.desk().open(desk.scene, loaned=True)
+        st.session_state.update(step.controls)
+        st.switch_page(f"pages/{step.page}.py")
+
+prose, picture = st.columns([4, 11], gap="medium")
+with prose.container(key="prose"):
+    st.markdown(step.text)
+    figures = st.container()
+    knobs = st.container(border=True)
+    knobs.markdown(f"**Try it.** {step.task}")
+with picture.container(key=desk.name):
+    facts = step.show(desk, knobs)
+figures.markdown(step.figures.format(**facts))
