@@ -1,10 +1,12 @@
 """Files other than plain text, damaged files and the limits."""
 
+import base64
 import gzip
 import io
 import json
 import pickle
 import random
+import zlib
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -32,6 +34,18 @@ ARFF = b"""% a comment
 2,b,?,7
 1, 'c',3,4.25
 """
+XLS = (  # the x and y of FRAME as an old workbook, deflated
+    "eNrtWE1oE1EQ/t5u/knTTU2FVgihYLU/F/Gih3ZV0J4s1YtFBN2aHEpLWkKR1oNWa46C4EnxUiiIl6oo/uAPeutBqOhB"
+    "EIREj55ECyJt1nmzbzGNHhpoi8r7ljdvdt7Mm9l982Z/Xi8mS7N3W8uoQS9MVNwoQlUyQS3qn1igcdeVrN9HqLka/xSi"
+    "EVrIUBBPGl6F5RrK9S7DwJ3AS6LAR2onMI7+sXwus4k4wDE4QsbQQ1TgBkkSaOGompieZrqF6W3WfMp0H0suM+0h3ZI4"
+    "jkW7v3OPyuJBo43HEpDzPmSb9yzZhWYsyCw+f0V4ukHsLww7o3/nQDoQxxxo3fpy+VzBGS0hRQs4hyU3A3zzd+qLjJZv"
+    "rlyA5N9Xy8N/kF81AsA03FOc4EXEcc+UIwFknQlnmWqsTErDK72T1KZisgTzlrVWbdkGTuU40SwamU+ynUVFefnWlzeH"
+    "hwbskyyZ5jLtFfPt0j9cXJAWZJyA5x3KayfTLqYXedZtzLcyTVEaUt8+0KyYQzOsc4lH28nPbsZbe0cVv5P44ucjj9LF"
+    "T3YH8fN95bOp+Xf2LNro4ZIle3nMoFt0i+vXJB7bfi/Uxv/AtOW3IhAxLBW7q55YjVhBjNkkU+9M3h2h9EWNvkl3QbD+"
+    "4N77C2eef7XPGTGOKYkfVDCljVFjIzW8e55Ws5o1Gs8ocpNnTTC9GZJR9BpNeCAno5L1CzFoaGhoaGhoaGhobBCEetU3"
+    "1Yt/UH1QhNV/nRVqFf2b5L/FUYzRMUEfpgeRp76AqbryZyuCwp9LrNHG/18ocYy8FzCCIY5jpO78pQ9CUX09aza01m8L"
+    "1eu/Uk+cG+z/J44OyAU="
+)
 
 
 def npy(array):
@@ -64,6 +78,7 @@ FILES = {
     "arff": ARFF,
     "xlsx": workbook(notes=[["About"], [1]], data=OFFSET, empty=[]),
     "xlsx with text numbers": workbook(s=[["x", "y"], [1.234, "-2,0"], [None, 7], ["3,0", "4,25"]]),
+    "xls": zlib.decompress(base64.b64decode(XLS)),
     "parquet": FRAME.assign(at=pd.Timestamp(0, tz="UTC"), tags=[["a"], [], None]).to_parquet(),
     "npy": npy(FRAME[["x", "y"]].to_numpy()),
     "big-endian npy": npy(np.ascontiguousarray(FRAME[["x", "y"]], ">f8")),
@@ -115,7 +130,10 @@ def test_sheets():
         (FILES["parquet"][:-40], "not valid Parquet"),
         (b'[{"x": 1},\n{"x": }]', "line 2"),
         (zipped({"a.csv": CSV, "b.csv": CSV}), "“a.csv”, “b.csv”"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "not valid xls, or has a password"),
+        (zipped({"mimetype": "", "content.xml": ""}), "Save it as .xlsx"),
+        (b"SQLite format 3" + bytes(99), "not text"),
+        (workbook(a=[["x", "y"], *XY, [], ["u", "v"], *XY], b=[["n"], [1]]), "“a”.*second table"),
         (bytes(range(256)), "not text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

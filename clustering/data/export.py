@@ -33,9 +33,7 @@ def annotated_rows(table: Table, ids: ArrayLike, added: Mapping[str, ArrayLike])
     Other rows are blank there. An added name that the table already has becomes `name_2`.
     A table with semicolons or decimal commas is written with semicolons.
     """
-    rows = np.asarray(ids, dtype=np.intp)
-    if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < table.rows):
-        raise ValueError(f"Row ids must lie between 0 and {table.rows - 1}.")
+    rows = table.positions(ids)
     source = np.full(table.rows, len(rows))  # one past the values, where a blank is put
     source[rows] = np.arange(len(rows))
     columns = list(table.columns.values())

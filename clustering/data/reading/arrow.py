@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from clustering.arrays import Ints
@@ -44,11 +45,12 @@ def where(mask: pa.ChunkedArray) -> Ints:
     return np.flatnonzero(np.concatenate(flags).view(bool) if flags else [])
 
 
-def parts_of(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+def parts_of(cells: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     """Where each cell of a text array starts (and the last one ends), and the bytes of all."""
     _, offsets, data = cells.buffers()
     edges = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
-    return edges - edges[0], data[int(edges[0]) : int(edges[-1])].to_pybytes()
+    codes = np.frombuffer(data, np.uint8)[edges[0] : edges[-1]]
+    return (edges - edges[0] if edges[0] else edges), codes
 
 
 def from_parts(edges: NDArray[np.int32], data: bytes) -> pa.Array:
@@ -64,6 +66,29 @@ def take(column: pa.ChunkedArray, ids: Ints) -> pa.ChunkedArray:
     pieces = zip(chunks, parts, starts, strict=False)
     taken = [chunk.take(from_numpy(part - start)) for chunk, part, start in pieces if len(part)]
     return pa.chunked_array(taken or [pa.nulls(0, column.type)])
+
+
+def rows(columns: Sequence[pa.ChunkedArray], ids: Ints) -> list[list[str]]:
+    """The rows at ascending positions."""
+    return list(map(list, zip(*(take(column, ids).to_pylist() for column in columns), strict=True)))
+
+
+def starting_with(column: pa.ChunkedArray, starts: bytes) -> Ints:
+    """The positions of the cells whose first byte is one of these. An empty cell's is 0."""
+    wanted, flags = np.zeros(256, dtype=bool), [np.zeros(0, dtype=bool)]
+    wanted[list(starts)] = True
+    for edges, codes in map(parts_of, filter(len, column.chunks)):
+        first = codes.take(edges[:-1], mode="clip") if len(codes) else 0
+        flags.append(wanted.take(first * (edges[1:] > edges[:-1])))
+    return np.flatnonzero(np.concatenate(flags))
+
+
+def matching(column: pa.ChunkedArray, ids: Ints, pattern: str, *, invert: bool = False) -> Ints:
+    """Those of the ascending positions whose cells hold the pattern, or lack it."""
+    if not len(ids):
+        return ids
+    found = pc.match_substring_regex(take(column, ids), pattern)
+    return ids[where(pc.invert(found) if invert else found)]
 
 
 def transposed(rows: Iterable[Sequence[str]], width: int) -> list[pa.ChunkedArray]:

@@ -19,16 +19,15 @@ def read_parquet(data: bytes) -> Table:
 
     about = ParquetFile(pa.BufferReader(data)).metadata
     check_shape(about.num_rows, about.num_columns)
+    schema = [about.schema.column(j) for j in range(about.num_columns)]
     groups = [about.row_group(i) for i in range(about.num_row_groups)]
     parts = [group.column(j) for group in groups for j in range(about.num_columns)]
     check_shape(sum(group.num_rows for group in groups), cells=sum(p.num_values for p in parts))
-    size = sum(part.total_uncompressed_size for part in parts)
-    check_unpacked(
-        size + sum(about.schema.column(j).length * about.num_rows for j in range(about.num_columns))
-    )
+    fixed = sum(column.length for column in schema) * about.num_rows
+    check_unpacked(fixed + sum(part.total_uncompressed_size for part in parts))
 
     # A long text that every row repeats is stored once: measure it before spelling it out.
-    paths = [about.schema.column(j).path for j in range(about.num_columns)]
+    paths = [column.path for column in schema]
     table = ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()

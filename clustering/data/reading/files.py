@@ -27,16 +27,17 @@ from clustering.data.reading.splitting import count_lines
 from clustering.data.reading.table import Table
 from clustering.data.reading.text import read_text
 from clustering.data.reading.values import read_json
+from clustering.data.reading.workbook import check_extent, read_workbook
 
-_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_GZIP, _ZIP, _XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FOREIGN = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
     rb"\x80[\x02-\x05]": "a Python pickle, which is never loaded",
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"(?i:\s*<(!doctype|html|\?xml|table))": "a web page or XML",
     rb"\x1f\x8b|PK\x03\x04": "an archive inside an archive",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "packed, but not with gzip or zip",
+    rb"(?!\xff\xfe|\xfe\xff).*?([\0-\x08][^\0-\x08]{0,3}){9}": "not text, nor a known format",
 }
 _JSON = re.compile(
     rb"""\s*(\{\s*["'}]|\[\s*[\[{\]]|\[[-+\d.,eE\s]*\]\s*(\Z|\[)|\[[-+\d.,eE\s]*\Z)"""
@@ -75,10 +76,14 @@ def read_table(data: bytes, name: str = "", *, sheet: str | None = None) -> Tabl
     if data.startswith(_ZIP):
         with _reading(name, "xlsx or zip"), ZipFile(io.BytesIO(data)) as archive:
             if "xl/workbook.xml" in archive.namelist():
-                from clustering.data.reading.workbook import read_workbook
-
-                return read_workbook(data, archive, sheet)
+                check_extent(archive)
+                return read_workbook(data, sheet)
+            if {"content.xml", "xl/workbook.bin"}.intersection(archive.namelist()):
+                raise ValueError("An .ods or .xlsb workbook cannot be read. Save it as .xlsx.")
             data = _only_member(archive)
+    if data.startswith(_XLS):
+        with _reading(name, "xls, or has a password"):
+            return read_workbook(data, sheet)
     if sheet:
         raise ValueError(f"There is no sheet {quoted(sheet)}: the file is not a workbook.")
     if data.startswith(b"PAR1") and b"\0" in data[:200]:
@@ -100,8 +105,6 @@ def _read_characters(data: bytes, name: str) -> Table:
     text = _as_utf8(data)
     if not text or text.isspace():
         raise ValueError("The file is empty.")
-    if 4 * len(re.findall(rb"[\0-\x08\x0e-\x19]", text[:4096])) > len(text[:4096]):
-        raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     if all(map(_TUPLE.fullmatch, text[:4096].strip().splitlines()[:20] or [b""])):
         return read_text(text.translate(None, b"[]()"), lines)
     skip = len(_PREAMBLE.match(text[:4096])[0])  # type: ignore[index]
@@ -112,10 +115,12 @@ def _read_characters(data: bytes, name: str) -> Table:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    decoded = charset_normalizer.from_bytes(
+    match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()
-    return b"\0" if decoded is None else decoded.output()
+    if match is None:
+        raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return match.output()
 
 
 @contextmanager

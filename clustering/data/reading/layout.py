@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_high
 
 from clustering.data.reading.numbers import is_gap, is_number, is_word, number
-from clustering.data.reading.refusals import counted, quoted
+from clustering.data.reading.refusals import second_table
+from clustering.data.reading.titles import signs_of_title
 
 Row = list[str]
 
-_COMMENT = re.compile(r"\s*(?:#|%|//|```)")
+COMMENT = r"^\s*(?:#|%|//|```|\+[-=]{2})"
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|[%°$€£].?|[kcmµn]?[mgls][23²³]?|\w{1,3}/\w{1,3}"
-    r"|min|sec|h|deg|degrees|ft|in|lbs?|years?|days?|usd|eur|pp[mb]|[hk]?pa|kwh?|count"
-    r"|(kilo|centi|milli)?(met(er|re)|gram|lit(er|re)|second)s?|hours|minutes|percent|units?",
+    r"|min|sec|h|ft|in|lbs?|years?|days?|usd|eur|pp[mb]|[hk]?pa|kwh?|count"
+    r"|(kilo|centi|milli)?(met(er|re)|gram|lit(er|re)|second)s?|hours|minutes|percent|units?"
+    r"|mmhg|bpm|rpm|px|[km]?hz|[mk][vwajn]|db|m?bar|psi|m?mol|utc|in \w{1,3}"
+    r"|deg(rees?)?([_ ]?[cfnews]|[_ ]north|[_ ]east)?",
     re.IGNORECASE,
 )
 
@@ -25,12 +28,14 @@ class Layout:
     header: Row | None
     start: int  # the position of the first row of data
     numeric: list[int]  # the columns that seem to hold numbers
-    notes: list[str]
+    above: list[Row] = field(default_factory=list)  # titles, comments and units
+    in_doubt: bool = False  # whether the header may be a title
+    commented: bool = False  # whether the header is a comment
 
 
 def is_comment(row: Row) -> bool:
     """Whether a row starts like a comment. A cell such as #N/A does not count."""
-    return bool(row and _COMMENT.match(row[0])) and not is_gap(row[0])
+    return bool(row and re.match(COMMENT, row[0])) and not is_gap(row[0])
 
 
 def filled(row: Row) -> Row:
@@ -44,12 +49,13 @@ def uncommented(rows: list[Row]) -> list[Row]:
     return plain if any(any(map(is_number, row)) for row in plain) else rows
 
 
-def find_layout(rows: list[Row], *, spaced: bool = False) -> Layout:
-    """The layout of a table, from its first rows. `spaced` says that blanks separate the cells."""
+def find_layout(rows: list[Row], delimiter: str = "") -> Layout:
+    """The layout of a table, from its first rows."""
+    spaced = delimiter == " "
     numeric = _numeric_columns(uncommented(rows))
     if not numeric:
         start = max(range(len(rows)), key=lambda i: len(filled(rows[i])), default=0)
-        return Layout(rows[start] if rows else None, start + 1, [], [])
+        return Layout(rows[start] if rows else None, start + 1, [])
 
     def cells(row: Row) -> Row:
         return [row[j] for j in numeric if j < len(row)]
@@ -61,15 +67,22 @@ def find_layout(rows: list[Row], *, spaced: bool = False) -> Layout:
     clear = (i for i, row in enumerate(rows) if 2 * counts[i] > usual and not _names(row, numeric))
     first = next((i for i in clear if fits[i] or is_number(rows[i][0])), 0)
 
-    above = {i: _as_header(rows[i], numeric, width, spaced) for i in range(first)}
-    headers = {i: row for i, row in above.items() if row}
+    headers, signs = {}, {}
+    for i, row in enumerate(rows[:first]):
+        words = spaced or (delimiter == "\t" and len(row) == 1 and width > 1)
+        names = _as_header(row[0].split() if words and not spaced else row, numeric, width, words)
+        if names and words:
+            signs[i] = signs_of_title(names, apart=is_comment(row) or not filled(rows[i + 1]))
+        if names and signs.get(i, 0) < 2:
+            headers[i] = names
     if not headers and _numbers_as_names(rows[first], rows[first + 1 :], numeric):
         headers, first = {first: rows[first]}, first + 1
 
-    def merit(i: int) -> tuple[bool, bool, int, int]:
-        names = headers[i]
-        units = i - 1 in headers and all(_UNIT.fullmatch(cell.strip()) for cell in cells(names))
-        return not is_remark(rows[i], numeric), not units, len(set(filled(names))), i
+    def merit(i: int) -> tuple[bool, bool, bool, int, int]:
+        names, plain = headers[i], not is_remark(rows[i], numeric)
+        before = next((k for k in reversed(range(i)) if filled(rows[k])), -1)
+        units = before in headers and all(_UNIT.fullmatch(cell.strip()) for cell in cells(names))
+        return plain, not units, not signs.get(i), len(set(filled(names))), i
 
     at = max(headers, key=merit, default=-1)
     start = first
@@ -82,14 +95,21 @@ def find_layout(rows: list[Row], *, spaced: bool = False) -> Layout:
             break
         if at >= 0 or counts[i] or all(map(is_gap, cells(rows[i]))) == all(cells(rows[i])):
             start = i
-    left = [row for i, row in enumerate(rows[:start]) if i != at and filled(row)]
-    notes = [left_out(left, "above the data")] if left else []
-    return Layout(headers.get(at), start, numeric, notes)
+    if at > 0 and _holds_a_table(rows[:at]):
+        raise second_table(headers[at])
+    above = [row for i, row in enumerate(rows[:start]) if i != at and filled(row)]
+    commented = at >= 0 and is_comment(rows[at])
+    return Layout(headers.get(at), start, numeric, above, bool(signs.get(at)), commented)
 
 
-def left_out(rows: list[Row], place: str) -> str:
-    first = quoted(" ".join(filled(rows[0])))
-    return f"Left out {counted(len(rows), 'line')} {place}{', from' if rows[1:] else ':'} {first}."
+def _holds_a_table(rows: list[Row]) -> bool:
+    """Whether lines that would be left out hold names, and under them rows of numbers."""
+    rows = [filled(row) for row in rows if not is_comment(row)]
+    return any(
+        all(map(is_word, names))
+        and all(len(row) == len(names) and sum(map(is_number, row)) > 1 for row in below)
+        for names, *below in zip(rows, rows[1:], rows[2:], strict=False)
+    )
 
 
 def usual_width(rows: list[Row]) -> int:

@@ -111,7 +111,7 @@ def _parse_chunk(cells: pa.Array, decimal: str) -> Floats:
     plain = cells
     if decimal == ",":
         edges, data = arrow.parts_of(cells)
-        plain = arrow.from_parts(edges, data.translate(_SWAP_MARKS))
+        plain = arrow.from_parts(edges, data.tobytes().translate(_SWAP_MARKS))
     with suppress(pa.ArrowInvalid):
         return _cast(plain)
     with suppress(pa.ArrowInvalid):

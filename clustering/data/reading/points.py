@@ -7,6 +7,7 @@ from numbers import Integral
 from os import PathLike
 
 import numpy as np
+import pyarrow.compute as pc
 
 from clustering import limits
 from clustering.arrays import Floats, Ints
@@ -99,9 +100,11 @@ def _default_columns(table: Table) -> list[str]:
         found = f"only {listed(table.numeric)} is" if table.numeric else "none is"
         sheet = f" of sheet {quoted(table.sheet)}" if table.sheet else ""
         ids = " (ids do not count)" if len(table.decimals) > len(table.numeric) else ""
+        comma = len(table.names) == 1 and table.decimals.get(table.names[0]) == ","
+        hint = " If its commas separate two columns, name both in the header." if comma else ""
         raise ValueError(
             f"Clustering needs two numeric columns{ids}, but among the columns{sheet}"
-            f" {listed(table.names)}, {found} numeric."
+            f" {listed(table.names)}, {found} numeric.{hint}"
         )
     measured: list[str] = []
     for name in table.numeric:
@@ -121,6 +124,8 @@ def _numbers_the_rows(table: Table, name: str) -> bool:
     if table.rows < (3 if table.named and name == table.names[0] and int(head[0]) < 2 else 5):
         return False
     if max(map(int, head)) - min(map(int, head)) >= table.rows:
+        return False
+    if len(pc.unique(start := table.columns[name][:10_000])) < len(start):
         return False
     values = table.numbers(name)
     low, high = values.min(), values.max()
@@ -149,4 +154,6 @@ def _share_units(table: Table, names: list[str]) -> bool:
     """Whether the columns are coordinates or unnamed, so that scaling would distort them."""
     on_map = {name for pair in _map_pairs(table.numeric) for name in pair}
     counted = {str(j) for j in range(len(table.names))}
-    return all(name in counted or name in on_map or _axis(name) for name in names)
+    return table.header_in_doubt or all(
+        name in counted or name in on_map or _axis(name) for name in names
+    )

@@ -33,6 +33,13 @@ def check_shape(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
             raise TooLargeError(f"The table has more than the limit of {limit:,} {what}.")
 
 
+def second_table(header: Sequence[str]) -> ValueError:
+    return ValueError(
+        f"A second table seems to start at {quoted(' '.join(header))}. Give each table a file or"
+        " sheet of its own; if that line is a row of data, write NA for its missing numbers."
+    )
+
+
 def quoted(text: object, length: int = 50) -> str:
     """A piece of the user's text, short and on one line."""
     head = "".join(c if c.isprintable() else " " for c in str(text)[: 4 * length])

@@ -12,11 +12,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
+from numpy.typing import NDArray
 
 from clustering.data.reading import arrow
 from clustering.data.reading.layout import Row, filled, is_remark
 from clustering.data.reading.numbers import is_number, is_word
 from clustering.data.reading.refusals import counted, quoted
+from clustering.data.reading.totals import TOTAL
 
 BLOCK = 2**20
 _REMARK = re.compile(r"\s*[#%]+\s")
@@ -75,7 +77,7 @@ def split(
     loose = quotes and bool(re.search(padded.encode(), text[first : first + BLOCK // 8]))
 
     def read(span: tuple[int, int], strict: bool = False) -> list[pa.ChunkedArray]:
-        block = text[slice(*span)]
+        block = memoryview(text)[slice(*span)]
         if not (strict or loose):
             with suppress(pa.ArrowInvalid):
                 return _even_rows(block, dialect, width, quotes)
@@ -89,7 +91,7 @@ def split(
 
     cuts = [first]
     while len(cuts) < 2 or cuts[-1] < len(text):
-        cuts.append(text.find(b"\n", cuts[-1] + BLOCK * (1 + width // 100)) + 1 or len(text))
+        cuts.append(text.find(b"\n", cuts[-1] + BLOCK * (2 + width // 100)) + 1 or len(text))
     try:
         blocks = zip(*arrow.in_parallel(read, list(pairwise(cuts))), strict=True)
         columns = [pa.chunked_array([c for part in parts for c in part.chunks]) for parts in blocks]
@@ -106,7 +108,9 @@ def split(
     return columns
 
 
-def _even_rows(block: bytes, dialect: Dialect, width: int, quotes: bool) -> list[pa.ChunkedArray]:
+def _even_rows(
+    block: memoryview, dialect: Dialect, width: int, quotes: bool
+) -> list[pa.ChunkedArray]:
     kinds = {str(j): pa.string() for j in range(width)}
     return arrow_csv.read_csv(
         pa.py_buffer(_squeezed(block) if dialect.delimiter == " " and not quotes else block),
@@ -119,14 +123,16 @@ def _even_rows(block: bytes, dialect: Dialect, width: int, quotes: bool) -> list
 
 
 def _has_line_break(column: pa.ChunkedArray) -> bool:
-    texts = (arrow.parts_of(chunk)[1] for chunk in column.chunks if len(chunk))
+    texts = (arrow.parts_of(chunk)[1].tobytes() for chunk in column.chunks if len(chunk))
     return any(b"\n" in text or b"\r" in text for text in texts)
 
 
 def _fit(row: Row, line: int, delimiter: str, width: int, numeric: list[int]) -> Row:
     """A row of too few or too many cells, if its numbers can be placed beyond doubt."""
     short = delimiter != " " and not filled(row[width:])
-    if is_remark(row, numeric) or (not short and sum(map(is_number, row)) < min(2, len(numeric))):
+    prose = sum(map(is_number, row)) < min(2, len(numeric))
+    total = len(row) == width + 1 and re.search(TOTAL, row[0]) and all(map(is_number, row[1:]))
+    if is_remark(row, numeric) or (not short and (prose or total)):
         return [delimiter.join(row)]
     if short:
         return row
@@ -140,12 +146,12 @@ def _fit(row: Row, line: int, delimiter: str, width: int, numeric: list[int]) ->
     )
 
 
-def _squeezed(block: bytes) -> bytes:
+def _squeezed(block: memoryview) -> NDArray[np.uint8]:
     """The text with one blank between cells, and none at either end of a line."""
-    codes = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
+    codes = np.frombuffer(block.tobytes().replace(b"\t", b" "), np.uint8)
     keep = codes != 32
     keep[:-1] |= codes[1:] > 32  # of a run of blanks, the one before a cell
     codes = codes.compress(keep)
     keep = codes != 32
     keep[1:] |= codes[:-1] > 32
-    return (codes if keep.all() else codes[keep]).tobytes()
+    return codes if keep.all() else codes[keep]

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Ints
 from clustering.data.reading import arrow, numbers
 from clustering.data.reading.refusals import NO_ROWS, check_shape, listed, quoted
 
@@ -36,6 +36,7 @@ class Table:
     layout_notes: list[str]
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
+    header_in_doubt: bool = False  # the header may be a title, so it does not decide the scaling
 
     @property
     def named(self) -> bool:
@@ -82,13 +83,18 @@ class Table:
             raise ValueError(f"Column {quoted(name)} is not numeric: it holds {holds}.")
         return numbers.parse(self.columns[name], self.decimals[name], out)
 
+    def positions(self, ids: ArrayLike) -> Ints:
+        """Row ids as a vector, if all of them exist."""
+        rows = np.asarray(ids, dtype=np.intp)
+        if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < self.rows):
+            raise ValueError(f"Row ids must lie between 0 and {self.rows - 1}.")
+        return rows
+
     def cells(self, ids: ArrayLike | None = None) -> pa.Table:
         """The text of the given rows, in the given order, or of all rows."""
         columns = list(self.columns.values())
         if ids is not None:
-            rows, order = np.unique(np.asarray(ids, dtype=np.intp), return_inverse=True)
-            if len(rows) and (rows[0] < 0 or rows[-1] >= self.rows):
-                raise ValueError(f"Row ids must lie between 0 and {self.rows - 1}.")
+            rows, order = np.unique(self.positions(np.ravel(ids)), return_inverse=True)
             columns = [arrow.take(column, rows).take(arrow.from_numpy(order)) for column in columns]
         return pa.Table.from_arrays(list(map(as_text, columns)), names=self.names)
 

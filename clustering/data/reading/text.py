@@ -10,15 +10,15 @@ from clustering.data.reading.layout import (
     filled,
     find_layout,
     is_comment,
-    left_out,
     uncommented,
     usual_width,
 )
-from clustering.data.reading.numbers import is_number, is_word
+from clustering.data.reading.numbers import is_gap, is_number, is_word
 from clustering.data.reading.refusals import MARGIN, NO_ROWS, check_shape, counted, quoted
 from clustering.data.reading.splitting import BLOCK, Dialect, split
 from clustering.data.reading.table import Table
 from clustering.data.reading.tidying import tidy_table
+from clustering.data.reading.titles import names_a_data_set
 
 _WEIGHTS = {"\t": 2, ";": 2, "|": 2, ",": 1, " ": 0.8}  # the first three rarely occur by chance
 _UNSPLIT = re.compile(r"[-+\d.eE]*[,;|\s][-+\d.,;|\seE]*")
@@ -32,7 +32,10 @@ def read_text(text: bytes, line_count: int) -> Table:
     head = _head(lines)
     if any(line.lstrip().lower().startswith("@relation") for line in head):
         return _read_arff(text, lines, line_count)
-    delimiter = _delimiter(head)
+    if _is_wrapped(head):
+        text = re.sub(rb'(?m)^"|"(?=\r?$)', b"", text).replace(b'""', b'"')
+        head = _head(lines := _first_lines(text))
+    delimiter = ";" if _is_one_column(head) else _delimiter(head)
     if delimiter in " \t" and _has_gutters(head, delimiter):
         text = b"\n".join(map(bytes.strip, text.splitlines()))
         text = re.sub(_GUTTER.encode(), b"\t", text)
@@ -43,7 +46,7 @@ def read_text(text: bytes, line_count: int) -> Table:
     records = list(dialect.records(head))
     rows = [row for _, row in records]
     check_shape(columns=max((len(row) for row in rows if not is_comment(row)), default=0))
-    layout = find_layout(rows, spaced=delimiter == " ")
+    layout = find_layout(rows, delimiter)
     body = uncommented(rows[layout.start :])
     if not body:
         raise ValueError(NO_ROWS)
@@ -98,6 +101,28 @@ def _delimiter(head: list[str]) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
+def _is_one_column(head: list[str]) -> bool:
+    """Whether one name stands right above lines that are one number each, such as 1,5."""
+    lines = [line.strip() for line in head if not is_comment([line])]
+    lines = [line for line in lines if not (line and is_gap(line))]
+    first = next((i for i, line in enumerate(lines) if is_number(line)), 0)
+    *titles, name = lines[:first] or [""]
+    if not re.fullmatch(r'"[^"]+"|[^,\t]+', name) or names_a_data_set(name):
+        return False
+    if any(re.search(r",\S", line) for line in titles):  # the header is further up
+        return False
+    split = [line for line in lines[first:] if "," in line]
+    strays = [line for line in split if not is_number(line) or " " in line]
+    return bool(split) and not any(map(_UNSPLIT.fullmatch, strays)) and 2 * len(strays) < len(split)
+
+
+def _is_wrapped(head: list[str]) -> bool:
+    """Whether each line is one quoted cell, as a spreadsheet saves a CSV that it did not split."""
+    lines = filled(head)
+    wrapped = all(re.fullmatch(r'"(?=.*[,;\t])([^"]|"")*"', line) for line in lines)
+    return wrapped and not all(is_number(line[1:-1]) for line in lines[1:])
+
+
 def _has_gutters(head: list[str], delimiter: str) -> bool:
     """Whether only the wider gaps make even columns, as when aligned names hold blanks."""
     lines = [line for line in head if line.strip() and not is_comment([line])]
@@ -118,7 +143,7 @@ def _align_header(layout: Layout, body: list[Row], delimiter: str) -> Layout:
     if usual_width(longer) == named + 1 and _are_row_names([row[0].strip() for row in longer]):
         return replace(layout, header=["", *layout.header])
     if delimiter == " ":
-        return replace(layout, header=None, notes=[left_out([layout.header], "above the data")])
+        return replace(layout, header=None, above=[*layout.above, layout.header])
     raise ValueError(
         f"The header names {counted(named, 'column')}, but the rows have {usual_width(longer)}"
         f" cells, as in {quoted(delimiter.join(longer[-1]))}. Name every column, and put quotes"
@@ -148,4 +173,4 @@ def _read_arff(text: bytes, lines: list[bytes], line_count: int) -> Table:
     delimiter = "," if any("," in line for line in rows) else " "
     columns = split(text, lines[:skip], Dialect(delimiter, quote), len(header), numeric)
     labels = frozenset(range(len(header))).difference(numeric)
-    return tidy_table(columns, Layout(header, skip, numeric, []), ",", labels)
+    return tidy_table(columns, Layout(header, skip, numeric), ",", labels)

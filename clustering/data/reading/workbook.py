@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from clustering.data.reading.refusals import (
     MARGIN,
     NO_ROWS,
@@ -26,9 +24,10 @@ _PLACE = re.compile(
 _SHARED = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 
 
-def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
+def read_workbook(data: bytes, sheet: str | None) -> Table:
     """The given sheet, or else the visible one with the most numbers to cluster."""
-    _check_extent(archive)
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = [s.name for s in sheets]
@@ -52,7 +51,7 @@ def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
             continue
         if best is None or merit(table) > merit(best):
             best = replace(table, sheets=names, sheet=name)
-    if best is None:
+    if best is None or (failures and len(best.numeric) < 2):
         empty = NO_ROWS if sheet is None else f"Sheet {quoted(sheet)} has no rows of data."
         raise ValueError(failures[0] if failures else empty)
     if sheet is None and len(names) > 1:
@@ -61,7 +60,7 @@ def read_workbook(data: bytes, archive: ZipFile, sheet: str | None) -> Table:
     return best
 
 
-def _check_extent(archive: ZipFile) -> None:
+def check_extent(archive: ZipFile) -> None:
     """Calamine builds each sheet's whole rectangle, with a copy of a shared text in each cell."""
     size = sum(part.file_size for part in archive.infolist())
     check_unpacked(size)
