@@ -7,7 +7,16 @@ import pytest
 
 from clustering.algorithms.distances import Ruler
 from clustering.algorithms.race import dl_sampling
-from clustering.algorithms.solvers import EXACT_ROWS, SOLVERS, nearest_labels, solve, solver_label
+from clustering.algorithms.solvers import (
+    EXACT_ROWS,
+    SOLVERS,
+    descent,
+    nearest_labels,
+    solve,
+    solver_label,
+)
+from clustering.algorithms.solvers.grid import grid_cells
+from clustering.algorithms.solvers.problem import Problem
 
 
 def blobs(n, k, d=2, seed=0, spread=1.0):
@@ -91,6 +100,38 @@ def test_one_center_reaches_the_minimum(ell):
     found = solve("descent", points, None, points[:1], ell=ell).centers
     best = minimize(lambda c: log_cost(points, c[None], ell), points.mean(0), method="Nelder-Mead")
     assert log_cost(points, found, ell) <= best.fun + 2e-3 * ell
+
+
+@pytest.mark.parametrize(("ell", "d", "tails"), [(2, 2, 2), (2, 3, 50), (1, 2, 1), (1.5, 1, 50)])
+def test_the_grid_ends_where_plain_descent_does(ell, d, tails, monkeypatch):
+    rng = np.random.default_rng(0)
+    points = 1e6 + rng.standard_t(tails, (25_000, d)) * [1, 1.5, 2][:d]
+    weights = rng.uniform(0, 2, len(points))
+    fit = solve("descent", points, weights, points[:3], ell=ell)
+    watched = solve("descent", points, weights, points[:3], ell=ell, record=True)
+    monkeypatch.setattr(descent, "grid_pays", lambda *_: False)
+    plain = solve("descent", points, weights, points[:3], ell=ell)
+    assert fit.iterations < plain.iterations
+    assert np.array_equal(fit.centers, watched.centers)
+    assert np.array_equal(fit.labels, Ruler().nearest(points, fit.centers)[0])
+    assert watched.steps[-1].log_cost <= log_cost(points, plain.centers, ell, weights) + 2e-3
+
+
+@pytest.mark.parametrize("kind", odd_data(3))
+def test_the_grid_keeps_each_clusters_mass_and_mean(kind):
+    points = odd_data(3_000)[kind][:, :3]
+    ruler, centers = Ruler.fit(points), points[:1]
+    cells = grid_cells(Problem(points, None, ruler), centers, np.zeros(len(points), np.intp))
+    assert cells.weights.sum() == len(points)
+    mean = np.average(cells.points, axis=0, weights=cells.weights)
+    np.testing.assert_allclose(mean, points.mean(axis=0), rtol=1e-9)
+
+
+def test_where_a_descent_stops_ignores_the_order_of_the_rows():
+    points = np.random.default_rng(0).standard_t(2, (30_000, 4))
+    order = np.argsort(points[:, 0])
+    first, second = (solve("descent", rows, None, points[:5]) for rows in (points, points[order]))
+    np.testing.assert_allclose(first.centers, second.centers)
 
 
 def test_a_median_stays_on_a_heavy_point():

@@ -49,8 +49,8 @@ class Locator:
     def __init__(self, points: Floats, centers: Floats, ruler: Ruler) -> None:
         n, d = points.shape
         self.points, self.ruler = points, ruler
-        self.origin = np.sort(centers, axis=0)[len(centers) // 2]
-        self.unit = max(float(np.abs(centers - self.origin).max()), 1e-300)
+        self._origin = np.sort(centers, axis=0)[len(centers) // 2]
+        self._unit = max(float(np.abs(centers - self._origin).max()), 1e-300)
         self.rounding = (d + 8) * 2.0**-23
         self.lifted = np.empty((d + 2, n), np.float32)  # coordinates, 1 and the squared length
         for block in blocks(n, max(64, 4 * BLOCK // d)):
@@ -58,8 +58,8 @@ class Locator:
 
     @np.errstate(over="ignore")
     def _lift(self, points: Floats, out: Singles) -> None:
-        offsets = np.subtract(points.T, self.origin[:, None], order="C")
-        np.multiply(offsets, 1 / self.unit, out=out[:-2], casting="same_kind")
+        offsets = np.subtract(points.T, self._origin[:, None], order="C")
+        np.multiply(offsets, 1 / self._unit, out=out[:-2], casting="same_kind")
         np.einsum("ij,ij->j", out[:-2], out[:-2], out=out[-1])
         out[-1] *= 1 - self.rounding
         out[-2] = 1
@@ -67,9 +67,9 @@ class Locator:
             out[:, ~(out[-1] < FAR**2)] = 0
 
     def locate(self, centers: Floats, rows: Ints | None = None) -> tuple[Ints, Singles]:
-        """The rows' labels, and at least how much farther the next center is, in `unit`s."""
+        """The rows' labels, and margins: at most 1 less the nearest distance over the next."""
         k, n = len(centers), len(self.points) if rows is None else len(rows)
-        labels, margins = np.zeros(n, np.intp), np.full(n, FAR, np.float32)
+        labels, margins = np.zeros(n, np.intp), np.ones(n, np.float32)
         if k == 1:
             return labels, margins
         own = np.empty((len(self.lifted), k), np.float32)
@@ -83,8 +83,7 @@ class Locator:
             places = unsure[block]
             part = self.points[places if rows is None else rows[places]]
             labels[places], near, far = two_least(self.ruler.table(part, centers))
-            lead = distances(far, self.ruler) * (1 - 1e-6) - distances(near, self.ruler)
-            margins[places] = np.clip(lead, 0, min(FAR * self.unit, 1e300)) / self.unit
+            margins[places] = 1 - distances((near + 1e-307) / (far + 1e-307), self.ruler)
         return labels, margins
 
     def _bound(self, table: Singles, lengths: Singles) -> tuple[NDArray[np.int32], Singles]:
@@ -99,12 +98,12 @@ class Locator:
         labels, above = least & low, least + 1
         words -= above  # the least entry wraps round to the greatest unsigned number
         np.add(words.view(np.uint32).min(axis=0).view(np.int32), above, out=both[1])
-        near, far = squares = np.maximum(both, 0, out=both).view(np.float32)
+        near, far = np.maximum(both, 0, out=both).view(np.float32)
         near += 6 * self.rounding * lengths
         near += _FLOOR
         far *= 1 - 8 * self.rounding - low * 2.0**-21
-        np.sqrt(squares, out=squares)
-        return labels, far - near
+        near /= np.maximum(far, near, out=far)
+        return labels, 1 - np.sqrt(near, out=near)
 
 
 def nearest_labels(points: Floats, centers: Floats, ruler: Ruler) -> Ints:
@@ -117,32 +116,50 @@ def nearest_labels(points: Floats, centers: Floats, ruler: Ruler) -> Ints:
     return labels
 
 
-class Assignment:
-    """Labels that follow moving centers, after Hamerly (2010).
+def drift(old: Floats, new: Floats, ruler: Ruler) -> Singles:
+    """For each cluster, the most that its rows' margins can shrink when the centers move.
 
-    A row's margin shrinks by at most the two greatest moves in each step, so the row needs no
-    second look until the running total of those moves has used its margin up.
+    A row is at least half as far from another center as its own center is. So a move counts in
+    proportion to the distance between the two, and far or resting centers hardly count at all.
+    """
+    moves = distances(ruler.gaps(old, new), ruler)
+    both = moves + moves[:, None]
+    room = distances(ruler.table(old, old), ruler) / 2 - moves
+    shares = both / np.maximum(room, both + 1e-307)
+    shares.flat[:: len(old) + 1] = 0
+    return shares.max(axis=1).astype(np.float32)
+
+
+class Assignment:
+    """Labels that follow moving centers, after Hamerly (2010), with bounds that are ratios.
+
+    A row needs no second look until the running total of its cluster's drift uses its margin up.
     """
 
     def __init__(self, points: Floats, centers: Floats, ruler: Ruler) -> None:
-        self._locator = Locator(points, centers, ruler)
+        self._locator, self._centers = Locator(points, centers, ruler), centers
         self.labels, self._due = self._locator.locate(centers)
-        self._travelled = 0.0
+        self._drifted = np.zeros(len(centers), np.float32)
 
-    def follow(self, centers: Floats, moves: Floats) -> tuple[Ints, Ints]:
-        """Update the labels after the centers moved that far. Returns who left which cluster."""
-        self._travelled += float(np.sort(moves)[-2:].sum()) / self._locator.unit
-        self._travelled = min(self._travelled, FAR)
-        rows = np.flatnonzero(self._due <= self._travelled * (1 + 1e-6))
-        if 2 * len(rows) > len(self.labels):
-            old, self._travelled = self.labels, 0.0
+    def follow(self, centers: Floats) -> tuple[Ints, Ints]:
+        """Update the labels after the centers moved. Returns who left which cluster."""
+        self._drifted += drift(self._centers, centers, self._locator.ruler)
+        self._centers = centers
+        rows = at_risk(self._due, self.labels, self._drifted)
+        if 3 * len(rows) > 2 * len(self.labels):
+            old, self._drifted[:] = self.labels, 0
             self.labels, self._due = self._locator.locate(centers)
             rows = np.flatnonzero(old != self.labels)
             return rows, old[rows]
-        old = self.labels[rows]
+        old = self.labels.take(rows)
         new, margins = self._locator.locate(centers, rows)
-        self._due[rows] = margins + self._travelled
+        self._due[rows] = margins + self._drifted.take(new)
         changed = np.flatnonzero(old != new)
         rows = rows[changed]
         self.labels[rows] = new[changed]
         return rows, old[changed]
+
+
+def at_risk(margins: Singles, labels: Ints, drifts: Singles) -> Ints:
+    """The rows whose margin does not outlast their cluster's drift, rounding included."""
+    return np.flatnonzero(margins <= (drifts * (1 + 1e-5) + 1e-6).take(labels, mode="clip"))

@@ -1,25 +1,29 @@
 """Alternate between assigning rows and moving centers: Lloyd's algorithm, for any ℓ."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from clustering.algorithms.solvers.assignment import Assignment, distances
-from clustering.algorithms.solvers.moves import Means, downhill
+from clustering.algorithms.solvers.assignment import Assignment, own_gaps
+from clustering.algorithms.solvers.grid import grid_cells, grid_pays
+from clustering.algorithms.solvers.moves import Means, downhill, tally
 from clustering.algorithms.solvers.problem import Fit, Problem
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Ints
 
 ITERATIONS = 300
 _SMALL = 40_000  # rows times centers, up to which bounds cost more than they save
-_PROBE = 1_024
+_LEAP = 5  # the step at which Lloyd turns to the grid, if it has not settled by then
 
 
 def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> Fit:
     """A local optimum near `start`. A center left with no rows restarts at the farthest row.
 
-    It stops once no center moves by `tolerance` times the mean distance to a center. By default
-    small clusters settle fully, since there one row can decide at which step a run would stop.
+    It stops once the rows' centers move by `tolerance` times the rows' distance to them, both as
+    ℓ-th power means. By default small clusters settle further, since there one row can decide at
+    which step a run would stop.
     """
     points, ruler, k = problem.points, problem.ruler, len(start)
-    tolerance = tolerance or min(1e-2, max(1e-3, 5e-6 * len(points) / k))
+    tolerance = tolerance or min(5e-3, max(1e-3, 5e-6 * len(points) / k))
     small = ruler.ell == 2 and not ruler.wide and len(points) * k <= _SMALL
     for _ in range(k):
         fit = (small and _small_lloyd(problem, start)) or _bounded(problem, start, tolerance)
@@ -66,26 +70,42 @@ def _small_lloyd(problem: Problem, start: Floats) -> Fit | None:
 
 def _bounded(problem: Problem, centers: Floats, tolerance: float) -> Fit:
     """Any ℓ and any size: only rows near a boundary are assigned again."""
-    points, weights, ruler = problem.points, problem.weights, problem.ruler
+    points, weights, ruler, k = problem.points, problem.weights, problem.ruler, len(centers)
     assignment = Assignment(points, centers, ruler)
     means = Means(points, weights, centers, assignment.labels) if ruler.ell == 2 else None
-    probe = slice(None, None, len(points) // _PROBE + 1)
+    leap = (1 if means is None else _LEAP) if grid_pays(problem, k) else 0
     enough = np.inf
-    for iteration in range(1, ITERATIONS + 1):  # noqa: B007
-        if means is None:
+    for iteration in range(1, ITERATIONS + 1):
+        if iteration == leap:
+            moved = _leap(problem, centers, assignment.labels, tolerance)
+        elif means is None:
             moved = downhill(points, weights, assignment.labels, centers, ruler)
         else:
             moved = means.centers(centers)
-        moves, centers = distances(ruler.gaps(moved, centers), ruler), moved
+        moves, centers = ruler.gaps(moved, centers), moved
         problem.note("move", centers)
-        rows, old = assignment.follow(centers, moves)
+        rows, old = assignment.follow(centers)
         if means is not None:
-            if len(rows) == 0:
-                break
             means.transfer(rows, old, assignment.labels[rows])
-        if moves.max() <= enough:  # the usual distance shrinks, so measure it again before stopping
-            gaps = ruler.gaps(points[probe], centers[assignment.labels[probe]])
-            enough = tolerance * distances(gaps, ruler).mean()
-            if moves.max() <= enough:
+        if iteration == leap:
+            continue
+        if means is not None and len(rows) == 0:
+            break
+        masses = tally(assignment.labels, weights, k) if means is None else means.masses
+        stride = ruler.log_cost(moves, masses)
+        if iteration > 1 and stride <= enough:  # the cost falls, so measure it before stopping
+            cost = ruler.log_cost(own_gaps(points, centers, assignment.labels, ruler), weights)
+            enough = cost + ruler.ell * np.log(tolerance)
+            if stride <= enough:
                 break
     return Fit(centers, assignment.labels, iteration)
+
+
+def _leap(problem: Problem, centers: Floats, labels: Ints, tolerance: float) -> Floats:
+    """Many steps for the price of a few, on a grid."""
+    steps = None if problem.steps is None else problem.steps[-1:]
+    cells = replace(grid_cells(problem, centers, labels), steps=steps)
+    moved = descend(cells, centers, tolerance * 0.7).centers
+    for step in (steps or [])[1:]:
+        problem.note("move", step.centers)
+    return moved

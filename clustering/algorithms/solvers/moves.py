@@ -39,22 +39,20 @@ class Means:
         self._sums = np.zeros(anchors.shape)
         self.masses = np.zeros(len(anchors))
         for block in blocks(len(points), max(1_024, 4 * BLOCK // points.shape[1])):
-            self._add(block, labels[block], 1)
+            self._add(points[block], labels[block], None if weights is None else weights[block])
 
-    def _add(self, rows: Ints | slice, labels: Ints, sign: int) -> None:
-        k = len(self._anchors)
-        part = self._points[rows] if isinstance(rows, slice) else self._points.take(rows, axis=0)
-        offsets = offsets_from(part, self._anchors, labels)
-        weights = None if self._weights is None else self._weights[rows]
+    def _add(self, points: Floats, labels: Ints, weights: Floats | None) -> None:
+        k, offsets = len(self._anchors), offsets_from(points, self._anchors, labels)
         if weights is not None:
             offsets *= weights
-        self._sums += sign * totals(offsets, labels, k)
-        self.masses += sign * tally(labels, weights, k)
+        self._sums += totals(offsets, labels, k)
+        self.masses += tally(labels, weights, k)
 
     def transfer(self, rows: Ints, old: Ints, new: Ints) -> None:
         """Move rows from their old clusters to their new ones."""
-        self._add(rows, old, -1)
-        self._add(rows, new, 1)
+        weights = np.ones(len(rows)) if self._weights is None else self._weights[rows]
+        twice = self._points.take(np.concatenate([rows, rows]), axis=0)
+        self._add(twice, np.concatenate([old, new]), np.concatenate([-weights, weights]))
 
     def centers(self, current: Floats) -> Floats:
         """The means. The center of an empty cluster stays where it is."""

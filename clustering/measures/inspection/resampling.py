@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustering.algorithms.keys import generator, substream
-from clustering.algorithms.solvers.assignment import FAR, Locator, distances
+from clustering.algorithms.solvers.assignment import Locator, at_risk, drift
 from clustering.algorithms.solvers.cells import Cells, part, summarize
 from clustering.algorithms.solvers.descent import descend
 from clustering.algorithms.solvers.moves import Means, offsets_from, tally, totals
@@ -85,15 +85,14 @@ class Relabeller:
     def __init__(self, problem: Problem, centers: Floats) -> None:
         self._centers, self._ruler = centers, problem.ruler
         self._locator = Locator(problem.points, centers, problem.ruler)
-        self._margins = self._locator.locate(centers)[1]
+        self._labels, self._margins = self._locator.locate(centers)
 
     def relabel(self, centers: Floats) -> tuple[Ints | slice, Ints]:
         """Some rows with their labels; each other row keeps the label that it first had."""
-        table = distances(self._ruler.table(centers, self._centers), self._ruler)
-        partners = table.argmin(axis=1)
+        partners = self._ruler.table(centers, self._centers).argmin(axis=1)
         if len(set(partners.tolist())) == len(partners):
-            reach = float(np.sort(table.min(axis=1))[-2:].sum()) / self._locator.unit
-            rows = np.flatnonzero(self._margins <= min(reach, FAR))
+            drifts = drift(self._centers, centers[partners], self._ruler)
+            rows = at_risk(self._margins, self._labels, drifts)
             if 2 * len(rows) < len(self._margins):
                 return rows, self._locator.locate(centers[partners], rows)[0]
         return slice(None), self._locator.locate(centers)[0]
