@@ -11,7 +11,7 @@ export function buildTools(board) {
   tools.hidden = !base.toolbar;
   const group = element("div", "ks-group", tools);
   const buttons = base.tools.map((name) =>
-    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose(name)));
+    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose((board.wanted = name))));
   const sizer = element("label", "ks-field", tools, "Size");
   const slider = Object.assign(element("input", "", sizer), { type: "range", min: 6, max: 90, value: board.brush });
   slider.addEventListener("input", () => (board.brush = slider.valueAsNumber));
@@ -23,7 +23,7 @@ export function buildTools(board) {
     const camera = `${tool.drag ? "Shift-drag" : "Drag"} to ${base.dim === 3 ? "turn" : "pan"}.`;
     hint.textContent = `${tool.hint}. ${name === "look" ? "" : camera}`;
   }
-  choose(base.tools.includes(board.tool) ? board.tool : base.tools[0]);
+  choose(base.tools.includes(board.wanted) ? board.wanted : base.tools[0]);
 }
 
 export function buildKey(board, colours) {

@@ -1,0 +1,1 @@
+"""Tools for developers: fuzzers, the README's animation, and the browser driver."""

@@ -1,0 +1,11 @@
+"""Where the browser is. `run.py` asks before anything is installed."""
+
+import os
+import shutil
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+def find_chromium() -> "str | None":
+    """The program that KSTABLE_CHROMIUM names, or one on the PATH."""
+    return os.environ.get("KSTABLE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)

@@ -1,0 +1,73 @@
+"""Uploads, Inspect, and saved scenes, in a real browser."""
+
+import csv
+import io
+
+from playwright.sync_api import expect
+
+from clustering.data.generators import Recipe
+from scripts.driver import link
+
+NAME = "<b>x</b>"
+
+
+def export():
+    points = Recipe(n=300, groups=3).points()
+    lines = [f"{i:03};{x};{y};=1+1".replace(".", ",") for i, (x, y) in enumerate(points)]
+    lines[5] = "005;;1;gap"
+    return "\n".join([f"id;{NAME};*y*;note", *lines]).encode()
+
+
+def test_an_upload_is_clustered_and_never_enters_the_address(visit):
+    user = visit("/data")
+    user.upload("<i>mine.csv", export())
+    expect(user.page.locator(".ks-data")).to_contain_text("<i>mine.csv299 rows, standardized")
+    expect(user.page.locator(".ks-small-print")).to_contain_text(f"Columns {NAME}, *y*")
+    user.upload("broken.csv", b"just some words")
+    expect(user.page.get_by_role("alert").first).to_be_visible()
+    user.click("Playground")
+    user.click("Delete a random point")
+    assert user.board("board.base.rows") == 298
+    assert "scene" not in user.page.url
+    assert visit().board("board.base.rows") == 3_069  # another visitor sees none of it
+
+
+def test_inspect_judges_a_file_and_hands_it_back(visit):
+    user = visit("/inspect")
+    user.upload("export.csv", export())
+    expect(user.page.locator(".ks-h1")).to_have_text("All 3 clusters can be trusted")
+    user.click("Download")
+    content = user.download("Rows with cluster, confidence and influence (CSV)")
+    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig")), delimiter=";"))
+    assert (len(rows), rows[7]["id"], rows[7]["note"]) == (300, "007", "'=1+1")
+    assert {row["cluster"] for row in rows} == {"0", "1", "2", ""}
+    assert NAME.encode() not in user.download("Report (HTML)")
+    user.page.keyboard.press("Escape")
+
+    user.settle().page.mouse.click(*user.place(10))
+    user.settle().click("Open them in the Playground")
+    expect(user.control("Delete 1 marked row")).to_be_visible()
+    assert user.board("board.panels[0].state.centers.length") == 3
+
+
+def test_a_saved_scene_opens_whole_and_a_damaged_one_changes_nothing(visit):
+    author, centers = (
+        visit(link(Recipe("moons", 200), k=4, seed=3)),
+        "board.panels[0].state.centers",
+    )
+    author.click("Delete a random point")
+    author.click("Scene")
+    saved = author.download("Save the scene")
+    reader = visit()
+    reader.click("Scene")
+    reader.upload("scene.kstable", saved)
+    assert reader.board(centers) == author.board(centers)
+    reader.upload("cut.kstable", saved[:-40])
+    expect(reader.page.locator(".ks-notice")).to_contain_text("damaged")
+    assert reader.board("board.base.rows") == 199
+
+
+def test_a_damaged_link_is_named(visit):
+    user = visit(link(Recipe())[:-9])
+    expect(user.page.locator(".ks-notice")).to_contain_text("link is damaged")
+    assert user.board("board.base.rows") == 3_069

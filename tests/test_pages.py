@@ -1,0 +1,143 @@
+"""Seeded random sequences of edits, undo, settings and page switches, on ordinary and odd data."""
+
+import numpy as np
+import pytest
+
+from clustering.algorithms.solvers import SOLVERS
+from clustering.algorithms.table import ALGORITHMS
+from clustering.data import storage
+from clustering.data.dataset import Dataset
+from clustering.data.scene import Scene, Settings
+from clustering.measures.streams import ORDERS
+from clustering.ui import gestures, model
+from clustering.ui.memo import Memo
+from clustering.ui.views.traces import ONLINE
+from tests.helpers import blobs, odd_inputs
+from tests.pages import App
+
+INPUTS = odd_inputs() | {
+    "ordinary": blobs(60, 3),
+    "one column": blobs(25, 2, d=1),
+    "five columns": blobs(40, 3, d=5),
+    "none": np.empty((0, 2)),
+}
+SETTINGS = {
+    "k": [1, 2, 3, 50],
+    "ell": [1.0, 2.0, 2.5, 60.0],
+    "seed": [0, 1, 2**32 - 1],
+    "left": list(ALGORITHMS),
+    "right": list(ALGORITHMS),
+    "solver": list(SOLVERS),
+    "size": [1, 12, 40],
+    "eps": [0.01, 1.0],
+}
+# Each page's controls, with the values that they can take.
+CONTROLS = {
+    "playground": {
+        "more-tools": [True],
+        "details": [True],
+        "tint": ["cluster", "heat"],
+        "edit-measure": ["moved", "edit", "total", "replaced", "cost"],
+    },
+    "data": {"way": ["Generate", "Samples", "Paste", "Draw"]},
+    "algorithms": {
+        "algorithms-tab": ["sampling", "clocks", "solvers", "coreset", "accuracy", "table"]
+    },
+    "sensitivity": {
+        "sensitivity-tab": ["rows", "exact", "sweeps", "pitfalls"],
+        "sweep": ["n", "k", "ell", "size", "eps"],
+        "pitfall": ["reruns", "histograms", "jitter", "lloyd"],
+        "of-500": [10],
+        "of-5000": [10],
+    },
+    "stream": {
+        "stream-tab": ["one", "one", "one", "many"],
+        "stream-left": list(ONLINE),
+        "stream-right": list(ONLINE),
+        "order": list(ORDERS),
+    },
+    "inspect": {
+        "inspect-tab": ["verdicts", "k", "rows", "removal"],
+        "inspect-tint": ["cluster", "confidence", "influence"],
+    },
+}
+
+
+def scene_of(points, standardize=False, **settings):
+    n, d = points.shape
+    data = Dataset("test", points, tuple("abcde"[:d]), np.arange(n), n, standardize)
+    return Scene(data, Settings(**{"k": 3, "size": 12} | settings))
+
+
+def any_of(rng, options):
+    return options[rng.integers(len(options))]
+
+
+def random_event(rng, scene, number):
+    dim = 3 if scene.data.raw.shape[1] == 3 else 2
+    place, row = rng.normal(size=dim).tolist(), int(rng.integers(max(scene.rows, 1)))
+    screen = {"matrix": (50 * np.eye(3, 4)).tolist(), "path": rng.normal(0, 60, (4, 2)).tolist()}
+    events = [{"type": kind} for kind in ("random", "tenth", "influential", "center", "reset")]
+    events += [{"type": "add", "at": place}, {"type": "stamp", "path": [place], "radius": 0.3}]
+    events += [{"type": kind} | screen for kind in ("cut", "select")]
+    if scene.rows:
+        events += [{"type": "delete", "row": row}, {"type": "move", "row": row, "at": place}]
+    return any_of(rng, events) | {"number": number}
+
+
+def centers(scene):
+    found = {}
+    for name in ALGORITHMS:
+        try:
+            found[name] = model.fit(scene, name).centers.tolist()
+            assert np.isfinite(found[name]).all()
+        except ValueError as error:
+            found[name] = str(error)
+            assert "exact" in found[name].lower()
+    return found
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", INPUTS)
+def test_any_sequence_of_actions(name, seed, monkeypatch):
+    rng = np.random.default_rng([seed, list(INPUTS).index(name)])
+    app = App(scene_of(INPUTS[name], standardize=rng.random() < 0.3))
+    desk = app.desk
+    for number, page in enumerate(rng.permutation([*CONTROLS, "playground"]).tolist()):
+        for setting in rng.choice(list(SETTINGS), 2):
+            desk.adjust(**{setting: any_of(rng, SETTINGS[setting])})
+        before, earlier = desk.scene, centers(desk.scene)
+        gestures.apply(desk, random_event(rng, before, number))
+        if (after := desk.scene).digest != before.digest:
+            gestures.apply(desk, {"type": "undo"})
+            assert (desk.scene.edits, centers(desk.scene)) == (before.edits, earlier)
+            gestures.apply(desk, {"type": "redo"})
+            assert desk.scene.edits == after.edits
+        controls = {key: any_of(rng, values) for key, values in CONTROLS[page].items()}
+        app.show(page, controls | {f"demo-{desk.scene.data.digest}": False})
+    shown = centers(desk.scene)
+    monkeypatch.setattr(model, "RESULTS", Memo(2**28, 1_000))  # so that nothing is remembered
+    assert centers(storage.from_file(storage.to_file(desk.scene))) == shown
+
+
+def test_the_user_is_told_why_there_are_fewer_centers():
+    app = App(scene_of(INPUTS["identical"]))
+    app.show("playground")
+    sent = "".join(str(each.proto) for each in app.test.get("bidi_component"))
+    assert "fewer than k = 3 distinct points" in sent
+
+
+def test_the_tv_of_an_edit_is_the_exact_figure_within_its_error():
+    scene = scene_of(np.array([[0.0, 0], [1, 0], [3, 0]]), k=2, left="race").edited([2])
+    text = App(scene).show("playground")
+    value, error = map(float, text.split("chance **")[1].split("**")[0].replace("%", "").split("±"))
+    assert abs(value - 90) <= 4.5 * error
+
+
+def test_events_count_once_however_often_they_are_sent():
+    app = App(scene_of(INPUTS["ordinary"]))
+    events = [{"type": "delete", "row": row, "desk": "main", "number": row} for row in (1, 2, 3)]
+    events[1] |= {"type": "random"}
+    for queue in (events[:2], events, events):
+        app.show("playground", {"mailbox": {"events": {"client": "a", "queue": queue}}})
+    assert (len(app.desk.scene.edits), app.session.ack) == (3, 3)
