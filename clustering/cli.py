@@ -4,13 +4,14 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from clustering import limits
 
 if TYPE_CHECKING:
+    from clustering.arrays import Progress
     from clustering.ui.report import Report
 
 _HELP = """\
@@ -87,7 +88,7 @@ class _Status:
     def __init__(self) -> None:
         self._live, self._shown = sys.stderr.isatty(), ""
 
-    def stage(self, label: str) -> Callable[[float], None]:
+    def stage(self, label: str) -> "Progress":
         def update(done: float) -> None:
             self._show(f"{label}… {done:.0%}" if self._live else f"{label}…")
 

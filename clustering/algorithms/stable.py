@@ -1,14 +1,18 @@
 """A k-clustering that is nearly the same function of nearly the same data.
 
-The rows are summarized in small cells, the cells are searched thoroughly, and the result is settled
-on all rows. Every random choice on the way is keyed by row. There is no guarantee on the total
-variation distance; the stability is measured, by `benchmarks/estimator.py`.
+The race picks seeds and local search improves them, on small cells if the rows are many. A rival
+from a wider search replaces that result only if it is clearly cheaper: always taking the cheaper of
+two near-equal clusterings would let a single row decide between them. The winner is settled on all
+rows. Every random choice on the way is keyed by row. There is no guarantee on the total variation
+distance; the stability is measured, by `benchmarks/estimator.py`.
 """
 
 import numpy as np
 
 from clustering.algorithms.distances import Ruler
-from clustering.algorithms.solvers.cells import Cells, summarize
+from clustering.algorithms.keys import tickets
+from clustering.algorithms.race import race
+from clustering.algorithms.solvers.cells import Cells, distinct, summarize
 from clustering.algorithms.solvers.descent import descend
 from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.algorithms.solvers.starts import best_start
@@ -16,6 +20,11 @@ from clustering.algorithms.solvers.swaps import swap_search
 from clustering.arrays import Floats, Keys
 
 SAMPLE = 32_768  # of more rows than this, a weighted sample fills the cells
+_SMALL = 4_400  # up to this many rows, local search works on the rows themselves
+_LEAD = 12.0
+_GROSS = (
+    0.1  # a rival that saves this share of the cost has found a missed cluster, and always wins
+)
 _TRIES = 5  # swaps for each center; the starts leave few to find
 
 
@@ -34,9 +43,26 @@ def stable_centers(
     return stable_fit(Problem(points, weights, Ruler.fit(points, ell), seed, keys), k).centers
 
 
-def stable_fit(problem: Problem, k: int, tolerance: float | None = None) -> Fit:
-    """`stable_centers`, with each row's label and the number of steps in the last descent."""
-    start = search(coarse_cells(problem, k).problem, k)
+def stable_fit(
+    problem: Problem, k: int, tolerance: float | None = None, lead: float = _LEAD
+) -> Fit:
+    """`stable_centers`, with each row's label and the number of steps in the last descent.
+
+    The rival must save the cost of `lead` average rows for each center; at 0 the cheaper one wins.
+    """
+    small = len(problem.points) <= _SMALL
+    rows = distinct(problem) if small else problem
+    cells = coarse_cells(rows, k).problem
+    start = cells.points
+    if len(start) > k:
+        ground = rows if small else cells
+        drawn = tickets(ground.row_keys, problem.seed)
+        seeds = race(ground.points, drawn, k, problem.ruler, ground.weights).rows
+        start = swap_search(ground, ground.points[seeds]).centers
+        rival = descend(ground, search(cells, k)).centers
+        needed = min(_GROSS, lead * k / len(rows.points))
+        if ground.log_cost(rival) < ground.log_cost(start) - needed:
+            start = rival
     return descend(problem, _in_order(start), tolerance)
 
 

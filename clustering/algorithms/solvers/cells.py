@@ -10,7 +10,7 @@ import numpy as np
 
 from clustering.algorithms.coreset import chance
 from clustering.algorithms.distances import Ruler, blocks
-from clustering.algorithms.keys import clocks, tickets
+from clustering.algorithms.keys import clocks, coordinate_hashes, tickets
 from clustering.algorithms.race import race
 from clustering.algorithms.solvers.assignment import FAR, nearest_labels, own_gaps, table_rows
 from clustering.algorithms.solvers.moves import Means, tally
@@ -53,6 +53,18 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
     means, masses = sums.centers(anchors)[filled], sums.masses[filled]
     cells = replace(problem, points=means, weights=masses, keys=keys[hubs[filled]])
     return Cells(cells, problem, labels)
+
+
+def distinct(problem: Problem) -> Problem:
+    """Each place that has any weight, once, with that weight and the least key; in order of key."""
+    rows = np.flatnonzero(problem.masses())
+    rows = rows[np.argsort(problem.row_keys[rows])]
+    hashes = coordinate_hashes(problem.points.take(rows, axis=0))
+    _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return replace(
+        part(problem, rows[firsts[order]]), weights=tally(places, problem.masses(rows))[order]
+    )
 
 
 def _hub_labels(points: Floats, hubs: Floats, ruler: Ruler) -> Ints:

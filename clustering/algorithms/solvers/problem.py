@@ -52,12 +52,13 @@ class Problem:
         given = np.broadcast_to(1.0, len(self.points)) if self.weights is None else self.weights
         return given[rows]
 
+    def log_cost(self, centers: Floats) -> float:
+        """The natural logarithm of the centers' weighted cost."""
+        return self.ruler.log_cost(self.ruler.nearest(self.points, centers)[1], self.weights)
+
     def note(self, kind: Kind, centers: Floats, row: int | None = None) -> None:
         """Record a step, unless nobody is watching or it is a move that moved nothing."""
         if self.steps is None or (kind == "move" and (centers == self.steps[-1].centers).all()):
             return
-        if kind == "refused":
-            cost = self.steps[-1].log_cost
-        else:
-            cost = self.ruler.log_cost(self.ruler.nearest(self.points, centers)[1], self.weights)
+        cost = self.steps[-1].log_cost if kind == "refused" else self.log_cost(centers)
         self.steps.append(Step(kind, centers.copy(), cost, row))

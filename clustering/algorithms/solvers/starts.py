@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustering.algorithms.solvers.assignment import Singles
+from clustering.algorithms.distances import blocks
+from clustering.algorithms.solvers.assignment import Singles, table_rows
 from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.solvers.swaps import keyed_numbers, short_tickets
 from clustering.arrays import Floats
@@ -46,12 +47,14 @@ class Starts:
         places[:] = centers
         scores = np.empty((k, tries, len(self._weights)), np.float32)
         table = scores.swapaxes(0, 1)
+        parts = list(blocks(len(self._weights), table_rows(k, d)))
         for _ in range(steps):
             factors[..., d] = (places * places) @ halves
-            np.matmul(factors, self._lifted, out=table)
+            for block in parts:
+                np.matmul(factors, self._lifted[:, block], out=table[..., block])
             best = scores.max(axis=0)
             scores[:] = scores == best
-            sums = table @ self._moments
+            sums = np.sum([table[..., block] @ self._moments[block] for block in parts], axis=0)
             np.divide(sums[..., :d], sums[..., d:], out=places, where=sums[..., d:] > 0)
         return places, sums[..., d], -2 * best.dot(self._weights)
 

@@ -12,7 +12,7 @@ from clustering.measures.inspection.influence import (
     find_influence,
     what_if,
 )
-from clustering.measures.inspection.stages import Clustering, Progress, find_clusters
+from clustering.measures.inspection.stages import Clustering, find_clusters
 from clustering.measures.inspection.suggestion import Suggestion, suggest_k
 from clustering.measures.inspection.verdicts import ClusterVerdict, Verdicts, judge_clusters
 
@@ -20,7 +20,6 @@ __all__ = [
     "ClusterVerdict",
     "Clustering",
     "Influence",
-    "Progress",
     "Removal",
     "Suggestion",
     "Verdicts",

@@ -8,15 +8,19 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.algorithms.keys import generator
 from clustering.algorithms.solvers.assignment import distances, own_gaps
-from clustering.algorithms.solvers.problem import Problem
-from clustering.arrays import Floats, Ints
-from clustering.measures.inspection.stages import Clustering, Progress, prepare, settle, tell
+from clustering.algorithms.solvers.descent import descend
+from clustering.algorithms.solvers.problem import Fit, Problem
+from clustering.algorithms.stable import stable_fit
+from clustering.arrays import Floats, Ints, Progress
+from clustering.measures.inspection.stages import TOLERANCE, Clustering, prepare, settle, tell
 from clustering.measures.matching import RESHUFFLE, compare
+
+_ROUNDING = 1e-9  # of a cost
 
 
 @dataclass(frozen=True)
 class Removal:
-    """What a real refit, with the same seed, gave without some rows. Exact."""
+    """What a real refit gave without some rows. Exact."""
 
     rows: Ints  # positions
     centers: Floats
@@ -66,7 +70,8 @@ class _Refitter:
         self.problem, self.k, ruler = problem, k, problem.ruler
         self.base: Clustering = settle(problem, k)
         centers = self.base.centers
-        self.reach = distances(own_gaps(problem.points, centers, self.base.labels, ruler), ruler)
+        gaps = own_gaps(problem.points, centers, self.base.labels, ruler)
+        self.reach, self.cost = distances(gaps, ruler), ruler.log_cost(gaps)
         self.apart = distances(ruler.table(centers, centers), ruler)
         self.radius = float(self.reach.mean() or self.apart.max() or 1.0)
 
@@ -74,12 +79,27 @@ class _Refitter:
         problem, base = self.problem, self.base
         live = checks.live_mask(rows, len(problem.points))
         points = problem.points.compress(live, axis=0)
-        after = settle(replace(problem, points=points, keys=problem.row_keys[live]), self.k)
+        rest = replace(problem, points=points, keys=problem.row_keys[live])
+        after = self._refit(rest, problem.points[rows])
         change = compare(base.centers, after.centers, base.labels[live], after.labels)
         shift = change.shift * len(after.centers)
         for lost in np.setdiff1d(np.arange(len(base.centers)), change.partners):
             shift += self.apart[lost, change.partners[change.partners >= 0]].min()
         return Removal(rows, after.centers, float(shift) / self.radius, change.moved, change.share)
+
+    def _refit(self, rest: Problem, removed: Floats) -> Fit:
+        """The old centers, settled again, unless the removal lets a fresh fit beat them.
+
+        A fresh fit that would also have won with the rows in place shows only the search's luck.
+        """
+        ruler = rest.ruler
+        kept, fresh = descend(rest, self.base.centers, TOLERANCE), stable_fit(rest, self.k, lead=0)
+        old, new = (own_gaps(rest.points, fit.centers, fit.labels, ruler) for fit in (kept, fresh))
+        lead = ruler.log_cost(old) - ruler.log_cost(new)
+        luck = self.cost - ruler.log_cost(np.append(new, ruler.nearest(removed, fresh.centers)[1]))
+        if len(fresh.centers) < len(kept.centers) or lead > max(_ROUNDING, 2 * luck):
+            return descend(rest, fresh.centers, TOLERANCE)
+        return kept
 
 
 def find_influence(
@@ -89,7 +109,7 @@ def find_influence(
     seed: int = 0,
     keys: ArrayLike | None = None,
     top: int = 10,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> Influence:
     """Estimate each row's pull on its center, and refit without each of the `top` strongest."""
     problem, top = prepare(points, k, seed, keys), checks.whole("top", top, 0)
@@ -120,7 +140,7 @@ def what_if(
     seed: int = 0,
     keys: ArrayLike | None = None,
     trials: int = 9,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> WhatIf:
     """Refit without the rows at these positions, and `trials` times without as many at random."""
     problem, trials = prepare(points, k, seed, keys), checks.whole("trials", trials)

@@ -1,6 +1,5 @@
 """What the stages share: checked input, the clustering under inspection, and progress."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,22 +10,20 @@ from clustering.algorithms import checks
 from clustering.algorithms.keys import content_keys
 from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.stable import stable_fit
-from clustering.arrays import Floats, Ints
+from clustering.arrays import Floats, Ints, Progress
 
-Progress = Callable[[float], None] | None  # is told the share done, and may raise to cancel
-
-_TOLERANCE = 1e-6  # one row's effect on a center must stand out from the solver's slack
+TOLERANCE = 1e-6  # one row's effect on a center must stand out from the solver's slack
 
 
 @dataclass(frozen=True)
 class Clustering:
-    """`StableKMeans`'s result, settled further. It has fewer centers if few rows are distinct."""
+    """The cheaper of `StableKMeans`'s two candidates, settled. Few distinct rows give fewer."""
 
     centers: Floats
     labels: Ints
 
 
-def tell(progress: Progress, done: float) -> None:
+def tell(progress: Progress | None, done: float) -> None:
     """Pass on the share that is done, if anyone listens."""
     if progress is not None:
         progress(done)
@@ -41,8 +38,8 @@ def prepare(points: ArrayLike, k: int, seed: int, keys: ArrayLike | None) -> Pro
 
 
 def settle(problem: Problem, k: int) -> Clustering:
-    """The clustering of checked input."""
-    fit = stable_fit(problem, k, _TOLERANCE)
+    """The clustering of checked input: the cheapest found, since that is what resamples find."""
+    fit = stable_fit(problem, k, TOLERANCE, lead=0)
     return Clustering(fit.centers, fit.labels)
 
 

@@ -16,10 +16,10 @@ from clustering.algorithms.solvers.assignment import nearest_labels
 from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.solvers.starts import Starts, Ward
 from clustering.algorithms.stable import SAMPLE
-from clustering.arrays import Floats, Ints
+from clustering.arrays import Floats, Ints, Progress
 from clustering.measures.inspection.resampling import Resampler, jaccards, overlaps
 from clustering.measures.inspection.separation import separations
-from clustering.measures.inspection.stages import Progress, prepare, tell
+from clustering.measures.inspection.stages import prepare, tell
 from clustering.measures.inspection.verdicts import FEWEST, SEPARATED, STABLE
 
 CLEAR = 0.75  # the share of the rows that trustworthy clusters must hold
@@ -63,7 +63,11 @@ class _Trial:
 
 
 def suggest_k(
-    points: ArrayLike, *, seed: int = 0, keys: ArrayLike | None = None, progress: Progress = None
+    points: ArrayLike,
+    *,
+    seed: int = 0,
+    keys: ArrayLike | None = None,
+    progress: Progress | None = None,
 ) -> Suggestion:
     """Try each small k, any larger k where the data shows a break, and those beside the best."""
     problem = prepare(points, 1, seed, keys)
@@ -108,7 +112,9 @@ def _breaks(cells: Problem, most: int) -> set[int]:
     return {int(ks[place]) for place in np.argsort(-jumps)[:_JUMPS] if jumps[place] > _JUMP}
 
 
-def _try(sampler: Resampler, k: int, progress: Progress, done: float, share: float) -> _Trial:
+def _try(
+    sampler: Resampler, k: int, progress: Progress | None, done: float, share: float
+) -> _Trial:
     """A short bootstrap at one k, measured on the cells."""
     cells, runs = sampler.cells, 8 if k <= 10 else 4
     centers = sampler.reseeded(k, 0).centers

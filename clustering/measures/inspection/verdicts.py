@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.arrays import Floats, Ints
+from clustering.arrays import Floats, Ints, Progress
 from clustering.measures.inspection.resampling import Relabeller, Resampler, jaccards, overlaps
 from clustering.measures.inspection.separation import separations
-from clustering.measures.inspection.stages import Progress, prepare, settle, tell
+from clustering.measures.inspection.stages import prepare, settle, tell
 
 RESAMPLES = 100
 HIGHLY_STABLE, STABLE, DOUBTFUL = 0.85, 0.75, 0.6  # the least mean Jaccard similarity of each
@@ -70,7 +70,7 @@ def judge_clusters(
     seed: int = 0,
     keys: ArrayLike | None = None,
     resamples: int = RESAMPLES,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> Verdicts:
     """Cluster (n, d) points, and refit bootstrap resamples of them, each with a fresh seed."""
     problem, resamples = prepare(points, k, seed, keys), checks.whole("resamples", resamples, 2)
