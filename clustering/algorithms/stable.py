@@ -12,7 +12,7 @@ import numpy as np
 from clustering.algorithms.distances import Ruler
 from clustering.algorithms.keys import tickets
 from clustering.algorithms.race import race
-from clustering.algorithms.solvers.cells import Cells, distinct, summarize
+from clustering.algorithms.solvers.cells import Cells, summarize
 from clustering.algorithms.solvers.descent import descend
 from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.algorithms.solvers.starts import best_start
@@ -51,7 +51,7 @@ def stable_fit(
     The rival must save the cost of `lead` average rows for each center; at 0 the cheaper one wins.
     """
     small = len(problem.points) <= _SMALL
-    rows = distinct(problem) if small else problem
+    rows = summarize(problem, k, _SMALL, SAMPLE).problem if small else problem
     cells = coarse_cells(rows, k).problem
     start = cells.points
     if len(start) > k:

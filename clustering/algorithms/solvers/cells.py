@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustering.algorithms.coreset import chance
-from clustering.algorithms.distances import Ruler, blocks
 from clustering.algorithms.keys import clocks, coordinate_hashes, tickets
 from clustering.algorithms.race import race
-from clustering.algorithms.solvers.assignment import FAR, nearest_labels, own_gaps, table_rows
+from clustering.algorithms.solvers.assignment import nearest_labels, own_gaps
 from clustering.algorithms.solvers.moves import Means, tally
 from clustering.algorithms.solvers.problem import Problem
 from clustering.arrays import Floats, Ints
@@ -30,23 +29,28 @@ class Cells:
 def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
     """Group the rows around about `size` of them, drawn by their importance to a k-clustering.
 
-    Well past `sample` rows, a weighted sample of that many fills the cells.
+    A row joins the nearest of those that share its seed. Well past `sample` rows, a weighted
+    sample of that many fills the cells.
     """
     if problem.weights is not None and not problem.weights.all():
         problem = part(problem, np.flatnonzero(problem.weights))
-    points, keys, n = problem.points, problem.row_keys, len(problem.points)
-    hubs = np.arange(n)
-    if n > size:
-        seeds = race(points, tickets(keys, problem.seed), k, problem.ruler).rows
-        chances = _importance(problem, points[seeds])
-        times = clocks(tickets(keys, problem.seed, "sample")) / chances
-        hubs = np.union1d(seeds, _earliest(times, size)[0])
-        if n > 2 * sample:
-            rows, horizon = _earliest(times, sample)
-            problem = part(problem, rows, -1 / np.expm1(-chances[rows] * horizon))
+    points, keys, ruler, n = problem.points, problem.row_keys, problem.ruler, len(problem.points)
+    if n <= size:
+        return _places(problem)
+    seeds = race(points, tickets(keys, problem.seed), k, ruler).rows
+    regions = nearest_labels(points, points[seeds], ruler)
+    chances = _importance(problem, points[seeds], regions)
+    times = clocks(tickets(keys, problem.seed, "sample")) / chances
+    hubs = np.union1d(seeds, _earliest(times, size)[0])
     hubs = hubs[np.argsort(keys[hubs])]  # of coinciding rows, the one with the least key is the hub
-    anchors = points[hubs]
-    labels = _hub_labels(problem.points, anchors, problem.ruler)
+    anchors, homes = points[hubs], _members(regions[hubs], len(seeds))
+    if n > 2 * sample:
+        rows, horizon = _earliest(times, sample)
+        problem = part(problem, rows, -1 / np.expm1(-chances[rows] * horizon))
+        regions = regions[rows]
+    labels = np.empty(len(regions), np.intp)
+    for own, rows in zip(homes, _members(regions, len(seeds)), strict=True):
+        labels[rows] = own[nearest_labels(problem.points.take(rows, axis=0), anchors[own], ruler)]
     sums = Means(problem.points, problem.weights, anchors, labels)
     filled = sums.masses > 0
     labels = (np.cumsum(filled) - 1).take(labels)
@@ -55,37 +59,21 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
     return Cells(cells, problem, labels)
 
 
-def distinct(problem: Problem) -> Problem:
-    """Each place that has any weight, once, with that weight and the least key; in order of key."""
-    rows = np.flatnonzero(problem.masses())
-    rows = rows[np.argsort(problem.row_keys[rows])]
-    hashes = coordinate_hashes(problem.points.take(rows, axis=0))
-    _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    return replace(
-        part(problem, rows[firsts[order]]), weights=tally(places, problem.masses(rows))[order]
-    )
+def _places(problem: Problem) -> Cells:
+    """One cell for each distinct point, under the least of its rows' keys."""
+    order = np.argsort(problem.row_keys)
+    hashes = coordinate_hashes(problem.points)
+    _, firsts, places = np.unique(hashes[order], return_index=True, return_inverse=True)
+    labels = np.empty(len(order), np.intp)
+    labels[order] = np.argsort(np.argsort(firsts)).take(places)
+    cells = replace(part(problem, order[np.sort(firsts)]), weights=tally(labels, problem.weights))
+    return Cells(cells, problem, labels)
 
 
-def _hub_labels(points: Floats, hubs: Floats, ruler: Ruler) -> Ints:
-    """A nearest hub for each row, up to a rounding that is too fine to confuse any two hubs."""
-    for precision in (np.float32, np.float64):
-        if (hubs[_by_products(hubs, hubs, precision)] == hubs).all():
-            return _by_products(points, hubs, precision)
-    return nearest_labels(points, hubs, ruler)
-
-
-@np.errstate(over="ignore")
-def _by_products(points: Floats, hubs: Floats, precision: type[np.floating]) -> Ints:
-    (n, d), places = points.shape, hubs - hubs[0]
-    unit = max(float(np.abs(places).max()), 1e-300)
-    places = places.T / unit
-    factors = np.vstack([places, (places * places).sum(axis=0) / -2]).astype(precision)
-    lifted, labels = np.ones((d + 1, n), precision), np.empty(n, np.intp)
-    np.clip(np.subtract(points.T, hubs[0][:, None], order="C") / unit, -FAR, FAR, out=lifted[:d])
-    for block in blocks(n, table_rows(len(hubs), d)):
-        (lifted[:, block].T @ factors).argmax(axis=1, out=labels[block])
-    return labels
+def _members(labels: Ints, k: int) -> list[Ints]:
+    """The positions that bear each of k labels, in order."""
+    order = np.argsort(labels.astype(np.min_scalar_type(k)), kind="stable")
+    return np.split(order, np.cumsum(np.bincount(labels, minlength=k))[:-1])
 
 
 def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
@@ -95,10 +83,9 @@ def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem
     return replace(problem, points=points, weights=weights, keys=problem.row_keys[rows])
 
 
-def _importance(problem: Problem, seeds: Floats) -> Floats:
+def _importance(problem: Problem, seeds: Floats, labels: Ints) -> Floats:
     """The coreset's chances, for rows that may carry weights."""
     points, weights, ruler = problem.points, problem.weights, problem.ruler
-    labels = nearest_labels(points, seeds, ruler)
     shares = ruler.shares(own_gaps(points, seeds, labels, ruler))
     sizes = tally(labels, weights).take(labels)
     if weights is not None:
