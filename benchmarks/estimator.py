@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row, best_of
 from clustering.algorithms.race import dl_sampling
@@ -32,7 +33,7 @@ REFITTED = {
     "oni.xyz": 8,
     "a3.txt": 50,
 }
-_SEEDS, _REFITS = 10, 6
+_SEEDS, _REFITS = 20, 5
 
 
 def blobs(n: int, k: int, d: int = 2, spread: float = 0.7) -> Floats:
@@ -53,8 +54,10 @@ def run(data: Path | None) -> Iterator[Row]:
     yield from _speed()
     for name, points, (k, best) in real_files(data, BEST_KNOWN):
         costs = [StableKMeans(k, random_state=seed).fit(points).inertia_ for seed in range(5)]
-        what = f"StableKMeans, median cost ÷ best known, {name}, k={k}"
-        yield Row(what, float(np.median(costs)) / best, target=1.02, unit="")
+        what = f"StableKMeans, median cost above the best known, {name}, k={k}"
+        yield Row(
+            what, max(0, round(100 * (float(np.median(costs)) / best - 1), 3)), target=2, unit="%"
+        )
     uniform = ("uniform noise", np.random.default_rng(0).random((3_000, 2)), 8)
     for name, points, k in (uniform, *real_files(data, REFITTED)):
         what = f"Refits that move over 5% of the rows, {name}, k={k}"
@@ -65,21 +68,56 @@ def run(data: Path | None) -> Iterator[Row]:
             yield Row(f"… against KMeans(n_init={starts})", ours, peer, unit="%")
 
 
+def peer_time(job: Callable[[], object], repeats: int = 3) -> float:
+    """scikit-learn's time on one thread or on all, whichever is less: a busy core stalls it."""
+    with threadpool_limits(1):
+        alone = best_of(job, repeats, 0.5)
+    return min(alone, best_of(job, repeats, 0.5))
+
+
+def _shapes() -> Iterator[tuple[str, Floats, int]]:
+    for n, k in ((10_000, 5), (10_000, 50), (100_000, 5), (100_000, 50), (10**6, 10), (10**6, 50)):
+        yield f"{n:,} rows, k={k}", blobs(n, k), k
+    n, k, rng = 100_000, 10, np.random.default_rng(0)
+    clouds = blobs(n, k)
+    for kind, points in {
+        "3D": blobs(n, k, 3),
+        "20D": blobs(n, k, 20),
+        "heavy tails": rng.standard_t(1.5, (n, 2)),
+        "mostly duplicates": clouds[rng.integers(500, size=n)],
+        "very tight clusters": blobs(n, k, spread=1e-6),
+        "sorted rows": clouds[np.argsort(clouds[:, 0])],
+    }.items():
+        yield f"{n:,} rows, k={k}, {kind}", points, k
+
+
 def _speed() -> Iterator[Row]:
-    sizes = ((1_000, 10, 2), (100_000, 5, 2), (100_000, 50, 2), (100_000, 10, 20), (10**6, 10, 2))
-    for n, k, d in sizes:
-        points, shape = blobs(n, k, d), f"{n:,} rows, {d}D, k={k}"
-        start = points[dl_sampling(points, k)]
-        ours = best_of(partial(solve, "descent", points, None, start))
-        peer = best_of(partial(KMeans(k, init=start, n_init=1).fit, points))
-        yield Row(f"Lloyd against KMeans from the same start, {shape}", ours, peer)
-        ours = best_of(partial(StableKMeans(k).fit, points))
-        peer = best_of(partial(KMeans(k, random_state=0).fit, points))
-        yield Row(f"StableKMeans against KMeans, {shape}", ours, peer, 2 if n == 10**6 else None)
-        peer = best_of(partial(KMeans(k, n_init=10, random_state=0).fit, points), budget=1)
-        yield Row("… against KMeans(n_init=10)", ours, peer)
+    """Means over a few seeds, since the number of steps varies greatly with the start."""
+    for shape, points, k in _shapes():
+        times = []
+        for seed in range(3):
+            start = points[dl_sampling(points, k, seed=seed)]
+            ours = (
+                partial(solve, "descent", points, None, start),
+                partial(solve, "descent", points, None, start, ell=1),
+                partial(StableKMeans(k, random_state=seed).fit, points),
+            )
+            peers = KMeans(k, init=start, n_init=1), KMeans(k, random_state=seed)
+            times.append(
+                [best_of(job, 3, 0.5) for job in ours]
+                + [peer_time(partial(peer.fit, points)) for peer in peers]
+            )
+        lloyd, medians, stable, peer_lloyd, peer = np.mean(times, axis=0).tolist()
+        yield Row(f"Lloyd against KMeans from the same start, {shape}", lloyd, peer_lloyd)
+        yield Row(f"k-medians from that start, {shape}", medians)
+        target = 2 if (len(points), k) == (10**6, 10) else None
+        yield Row(f"StableKMeans against KMeans, {shape}", stable, peer, target)
+        if len(points) <= 10_000:
+            peer = peer_time(partial(KMeans(k, n_init=10, random_state=0).fit, points))
+            yield Row("… against KMeans(n_init=10)", stable, peer)
 
 
+@threadpool_limits.wrap(1)
 def _reshuffles(make: Callable[..., Any], points: Floats) -> float:
     """The percentage of same-seed refits, less one random row, that give another clustering."""
     rng, count = np.random.default_rng(0), 0

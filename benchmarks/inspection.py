@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
-from benchmarks.estimator import blobs, real_files
+from benchmarks.estimator import blobs, peer_time, real_files
 from benchmarks.timing import Row, best_of, seconds
 from clustering.arrays import Floats, Ints
 from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
@@ -23,6 +24,7 @@ COMPARED = {
     "s1.txt": 8,
     "oni.xyz": 8,
 }
+_STARTS = 15
 
 
 def run(data: Path | None) -> Iterator[Row]:
@@ -30,7 +32,7 @@ def run(data: Path | None) -> Iterator[Row]:
     for kind, spread in (("clear", 0.3), ("overlapping", 2.0)):
         points = blobs(50_000, 8, spread=spread)
         ours = best_of(partial(judge_clusters, points, 8), 3)
-        peer = best_of(partial(_refits, points, 8), 2)
+        peer = peer_time(partial(_refits, points, 8), 1)
         what = f"Verdicts against {RESAMPLES} KMeans refits, 50,000 rows, k=8, {kind} clusters"
         yield Row(what, ours, peer, 5)
     yield Row("Suggested k, 50,000 rows", best_of(partial(suggest_k, points), 3))
@@ -41,7 +43,7 @@ def run(data: Path | None) -> Iterator[Row]:
         found = judge_clusters(points, k)
         ours_each = np.array([cluster.jaccard for cluster in found.clusters])
         gap = np.abs(ours_each - _plain_bootstrap(points, found.labels, k)).max()
-        what = f"Greatest Jaccard gap to a bootstrap with KMeans(n_init=10), {name}, k={k}"
+        what = f"Greatest Jaccard gap to a bootstrap with KMeans(n_init={_STARTS}), {name}, k={k}"
         yield Row(what, float(gap), target=0.05, unit="")
 
 
@@ -67,12 +69,13 @@ def _refits(points: Floats, k: int) -> None:
         KMeans(k, random_state=seed).fit(points.take(rng.integers(n, size=n), axis=0))
 
 
+@threadpool_limits.wrap(1)
 def _plain_bootstrap(points: Floats, labels: Ints, k: int) -> Floats:
     """Each cluster's mean Jaccard similarity, on the distinct rows of each resample."""
     rng, n, scores = np.random.default_rng(0), len(points), []
-    for seed in range(RESAMPLES):
+    for seed in range(2 * RESAMPLES):
         rows, counts = np.unique(rng.integers(n, size=n), return_counts=True)
-        model = KMeans(k, n_init=10, tol=1e-6, random_state=seed)
+        model = KMeans(k, n_init=_STARTS, tol=1e-6, random_state=seed)
         refit = model.fit(points[rows], sample_weight=counts).labels_
         scores.append(jaccards(overlaps(labels[rows], refit, k)).max(axis=1))
     return np.mean(scores, axis=0)

@@ -13,6 +13,7 @@ from clustering.measures.matching import compare
 from tests.helpers import blobs, odd_inputs
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([StableKMeans()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -47,9 +48,10 @@ def test_the_order_of_the_rows_is_no_matter(n, decimals):
     assert np.array_equal(first.labels_[order], second.labels_)
 
 
-def test_clusters_of_noise_survive_a_deletion():
+@pytest.mark.parametrize(("n", "d"), [(1_000, 3), (6_000, 2)])
+def test_clusters_of_noise_survive_a_deletion(n, d):
     rng = np.random.default_rng(2)
-    points, reshuffles = rng.random((3_000, 2)), 0
+    points, reshuffles = rng.normal(size=(n, d)), 0
     for seed in range(8):
         before = StableKMeans(8, random_state=seed).fit(points)
         for row in rng.integers(len(points), size=5):

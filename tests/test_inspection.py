@@ -21,7 +21,7 @@ def apart(n, k, spread=0.8):
     return middles[np.arange(n) % k] + rng.normal(0, spread, (n, 2))
 
 
-@pytest.mark.parametrize(("n", "k"), [(210, 7), (6_000, 15)])
+@pytest.mark.parametrize(("n", "k"), [(210, 7), (9_000, 15)])
 def test_clear_clusters_are_counted_and_trusted(n, k):
     points = apart(n, k)
     suggestion = suggest_k(points)
@@ -45,6 +45,25 @@ def test_a_square_of_noise_is_stable_but_not_separated(n):
 def test_no_slice_of_one_cloud_is_trustworthy(n, d):
     verdicts = judge_clusters(np.random.default_rng(0).normal(size=(n, d)), 5, resamples=20)
     assert not any(cluster.trustworthy for cluster in verdicts.clusters)
+
+
+def test_arcs_of_linked_rings_are_not_separated():
+    rng = np.random.default_rng(0)
+    turn = rng.uniform(0, 2 * np.pi, 1_000)
+    ring = np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])
+    rings = np.vstack([ring, ring[:, [0, 2, 1]] + [1, 0, 0]]) + rng.normal(0, 0.04, (2_000, 3))
+    for points, k in ((rings, 8), (rings[:1_000], 2)):
+        assert max(c.separation for c in judge_clusters(points, k, resamples=2).clusters) < 0.4
+
+
+def test_a_few_rows_that_fall_together_by_chance_are_no_cluster():
+    verdicts = judge_clusters(np.random.default_rng(0).normal(size=(30, 2)), 10, resamples=20)
+    assert not any(cluster.trustworthy for cluster in verdicts.clusters)
+
+
+def test_the_searchs_luck_is_not_laid_to_a_row():
+    points = np.random.default_rng(0).normal(size=(3_000, 3))
+    assert max(refit.share for refit in find_influence(points, 12).top) < 0.05
 
 
 @pytest.mark.parametrize("kind", ["cloud", "ratings"])
@@ -102,7 +121,7 @@ def test_an_outlier_that_holds_a_center_changes_the_result():
     assert words.influential(influence).startswith("One row can change the result")
 
 
-@pytest.mark.parametrize("n", [400, 6_000])
+@pytest.mark.parametrize("n", [400, 9_000])
 def test_the_order_of_the_rows_is_no_matter(n):
     points = np.random.default_rng(0).random((n, 2))
     order = np.argsort(points[:, 0])

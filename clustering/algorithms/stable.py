@@ -66,9 +66,9 @@ def stable_fit(
     return descend(problem, _in_order(start), tolerance)
 
 
-def coarse_cells(problem: Problem, k: int) -> Cells:
+def coarse_cells(problem: Problem, k: int, least: int = 256) -> Cells:
     """The cells that the search for k centers works on."""
-    return summarize(problem, k, max(256, 24 * k), SAMPLE)
+    return summarize(problem, k, max(least, 24 * k), SAMPLE)
 
 
 def search(cells: Problem, k: int) -> Floats:

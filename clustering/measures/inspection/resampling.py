@@ -17,7 +17,8 @@ from clustering.algorithms.solvers.problem import Problem
 from clustering.algorithms.stable import coarse_cells, search
 from clustering.arrays import Floats, Ints
 
-_CELLS = 1_280
+_CELLS = 1_536
+_COARSE = 512  # with fewer, the search's own noise lowers the similarities
 _GROUPINGS = 10
 
 
@@ -36,7 +37,7 @@ class Resampler:
         self._count, size = len(problem.points), max(_CELLS, 48 * k)
         self._groupings: dict[tuple[int, int], Cells] = {}
         self._spreads: Floats | None = None
-        if self._count <= 3 * size:
+        if self._count <= 5 * size:
             self._order = np.argsort(problem.row_keys)  # so that the order of the rows is no matter
             self.rows = self.cells = part(problem, self._order)
             return
@@ -67,11 +68,11 @@ class Resampler:
         return Refit(self._fit(resample, k, run, "refit"), drawn)
 
     def _fit(self, data: Problem, k: int, run: int, purpose: str) -> Floats:
-        """`stable_fit`, except that runs take turns with a few groupings into coarse cells."""
+        """`StableKMeans`'s wider search. Runs take turns with a few groupings into coarse cells."""
         turn = max(k, 10), run % _GROUPINGS
         if turn not in self._groupings:
             seed = substream(data.seed, "grouping", turn[1])
-            self._groupings[turn] = coarse_cells(replace(self.cells, seed=seed), turn[0])
+            self._groupings[turn] = coarse_cells(replace(self.cells, seed=seed), turn[0], _COARSE)
         coarse, labels = self._groupings[turn].problem, self._groupings[turn].labels
         sums = Means(data.points, data.weights, coarse.points, labels)
         means, seed = sums.centers(coarse.points), substream(data.seed, purpose, run)

@@ -9,15 +9,17 @@ Gaussian clouds reach 0.4 at about 3.3 standard deviations apart, in any dimensi
 import numpy as np
 
 from clustering.algorithms.keys import generator, tickets, uniforms
-from clustering.algorithms.solvers.assignment import distances, nearest_labels
+from clustering.algorithms.solvers.assignment import distances, nearest_labels, two_least
 from clustering.algorithms.solvers.problem import Problem
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Mask
+from clustering.measures.inspection.resampling import overlaps
 
 _ROWS = 16_000  # measured in all, shared equally among the clusters
 _EACH = 1_000  # but no fewer than this for each
 _REACH = 1 / 6  # half a stretch, as a share of the distance between the centers
 _CAUTION = 1.5  # standard errors added to the count in the middle
-_TUBE = 0.9  # the share of the two clusters' rows that the tube around the line holds
+_BORDER = 0.01  # the share of a cluster's rows, on each side of a border, that makes it one
+_TUBE = 0.9  # a third cluster's rows count if they are as near the line as this share of the pair's
 
 
 def separations(problem: Problem, centers: Floats) -> Floats:
@@ -31,25 +33,31 @@ def separations(problem: Problem, centers: Floats) -> Floats:
     members = [np.flatnonzero(labels == cluster) for cluster in range(k)]
     apart = distances(ruler.table(centers, centers), ruler)
     found = np.ones(k)
-    for a, b in _neighbours(apart):
+    direct = _neighbours(apart)
+    for a, b in direct | _touching(table):
         if not (len(members[a]) and len(members[b]) and apart[a, b]):
             found[[a, b]] = 0
             continue
+        rows = np.concatenate([members[a], members[b]])
+        first, both = len(members[a]), len(rows)
+        if (a, b) in direct:  # no third cluster stands between them, but its rim may fill the gap
+            close = np.maximum(table[a], table[b]) < 2 * apart[a, b]
+            close[rows] = False
+            rows = np.concatenate([rows, np.flatnonzero(close)])
         with np.errstate(over="ignore"):
-            near, far = np.minimum(table[[a, b]] / apart[a, b], 1e6) ** 2
+            near, far = np.minimum(table[np.ix_([a, b], rows)] / apart[a, b], 1e6) ** 2
         along = (near - far + 1) / 2
-        aside = near - along**2
-        own = aside[np.concatenate([members[a], members[b]])]
-        rank = int(_TUBE * len(own))
-        inside = weights * (aside <= np.partition(own, rank)[rank] + 1e-9)
+        aside, rank = near - along**2, int(_TUBE * both)
+        inside = weights[rows]
+        inside[both:] *= aside[both:] <= np.partition(aside[:both], rank)[rank] + 1e-9
         valley = inside[np.abs(along - 0.5) < _REACH]
         cores = (
-            _core(along[members[a]], inside[members[a]]),
-            _core(1 - along[members[b]], inside[members[b]]),
+            _core(along[:first], inside[:first]),
+            _core(1 - along[first:both], inside[first:both]),
         )
         ratio = (valley.sum() + _CAUTION * np.sqrt(valley @ valley)) / max(1.0, min(cores))
-        for cluster in (a, b):
-            found[cluster] = min(found[cluster], 1 - ratio - 1 / len(members[cluster]))
+        for cluster, core in zip((a, b), cores, strict=True):
+            found[cluster] = min(found[cluster], 1 - ratio - _CAUTION / max(1.0, core))
     return np.maximum(found, 0)
 
 
@@ -58,10 +66,23 @@ def _core(along: Floats, weights: Floats) -> float:
     return float(max(weights @ (np.abs(along - middle) < _REACH) for middle in (0, _REACH)))
 
 
-def _neighbours(apart: Floats) -> list[tuple[int, int]]:
+def _neighbours(apart: Floats) -> set[tuple[int, int]]:
     """The pairs of centers with no third that is nearer to both."""
     detours = np.array([np.maximum(row, apart).min(axis=1) for row in apart])
-    return [(a, b) for a, b in np.argwhere(np.triu(apart <= detours, 1)).tolist()]
+    return _pairs(apart <= detours)
+
+
+def _touching(table: Floats) -> set[tuple[int, int]]:
+    """The pairs with many rows at their border, such as two arcs of a ring around a third center."""
+    k, rest = len(table), table.copy()
+    labels, near, far = two_least(rest)
+    shared = overlaps(labels, rest.argmin(axis=0), k, (near > 0.8 * far).astype(np.float64))
+    sizes = np.bincount(labels, minlength=k)
+    return _pairs(np.minimum(shared, shared.T) > _BORDER * np.minimum.outer(sizes, sizes))
+
+
+def _pairs(linked: Mask) -> set[tuple[int, int]]:
+    return {(a, b) for a, b in np.argwhere(np.triu(linked, 1)).tolist()}
 
 
 def _sample(problem: Problem, centers: Floats) -> tuple[Floats, Floats]:
