@@ -70,7 +70,7 @@ def test_the_summary_is_on_standard_output_and_progress_on_standard_error():
     command = [sys.executable, "-m", "clustering", "inspect", "in.csv", "-k", "3"]
     home = {"PYTHONPATH": sys.modules["clustering"].__path__[0] + "/..", "PYTHONUTF8": "1"}
     done = subprocess.run(command, capture_output=True, encoding="utf-8", env=home, check=True)
-    assert done.stdout.startswith("in.csv: 60 rows; age, income (standardized)")
+    assert done.stdout.startswith("in.csv: 60 rows; columns age, income (standardized)")
     assert "All 3 clusters can be trusted." in done.stdout
     assert done.stderr.splitlines() == ["Resampling…", "Refitting…", "Comparing…"]
 

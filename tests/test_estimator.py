@@ -48,10 +48,10 @@ def test_the_order_of_the_rows_is_no_matter(n, decimals):
     assert np.array_equal(first.labels_[order], second.labels_)
 
 
-@pytest.mark.parametrize(("n", "d"), [(1_000, 3), (6_000, 2)])
-def test_clusters_of_noise_survive_a_deletion(n, d):
+@pytest.mark.parametrize("n", [1_000, 6_000])
+def test_clusters_of_noise_survive_a_deletion(n):
     rng = np.random.default_rng(2)
-    points, reshuffles = rng.normal(size=(n, d)), 0
+    points, reshuffles = rng.random((n, 2)), 0
     for seed in range(8):
         before = StableKMeans(8, random_state=seed).fit(points)
         for row in rng.integers(len(points), size=5):

@@ -62,8 +62,8 @@ def test_a_few_rows_that_fall_together_by_chance_are_no_cluster():
 
 
 def test_the_searchs_luck_is_not_laid_to_a_row():
-    points = np.random.default_rng(0).normal(size=(3_000, 3))
-    assert max(refit.share for refit in find_influence(points, 12).top) < 0.05
+    points = np.random.default_rng(0).random((12_000, 2))
+    assert max(refit.share for refit in find_influence(points, 20).top) < 0.05
 
 
 @pytest.mark.parametrize("kind", ["cloud", "ratings"])

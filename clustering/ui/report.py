@@ -1,6 +1,7 @@
 """One HTML file that holds a whole inspection, with no script and nothing to fetch."""
 
 from importlib.resources import files
+from itertools import accumulate
 
 from clustering.measures.inspection import verdicts, words
 from clustering.ui import palette
@@ -11,7 +12,7 @@ from clustering.ui.report_text import figure
 __all__ = ["Report", "centers_csv", "report_html", "rows_csv", "summary"]
 
 _COLUMNS = 8  # of the file's, in a table
-_CELL = 60  # characters
+_CELL, _LINE = 36, 80  # characters
 
 
 def report_html(report: Report) -> bytes:
@@ -21,7 +22,7 @@ def report_html(report: Report) -> bytes:
     engine = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     source = files("clustering.ui").joinpath("report.html").read_text(encoding="utf-8")
     suggestion = report.suggestion
-    names, cells = _strongest_cells(report)
+    names, *cells = _strongest_cells(report)
     page = engine.from_string(source).render(
         report=report,
         map=draw_map(report),
@@ -37,15 +38,20 @@ def report_html(report: Report) -> bytes:
     return page.encode(errors="replace")
 
 
-def _strongest_cells(report: Report) -> tuple[list[str], list[list[str]]]:
-    """The influential rows as the file has them, the clustered columns first."""
+def _strongest_cells(report: Report) -> list[list[str]]:
+    """The influential rows as the file has them, under a header: as many columns as fit the page."""
     rows, table = report.influence.rows, report.table
     if table is None or (report.ids[rows] >= table.rows).any():
-        cells = [list(map(figure, row[:_COLUMNS])) for row in report.raw[rows]]
-        return list(report.columns[:_COLUMNS]), cells
-    names = list(dict.fromkeys([*report.columns, *table.names]))[:_COLUMNS]
-    records = table.cells(report.ids[rows]).select(names).to_pylist()
-    return names, [
-        [text if len(text) <= _CELL else text[:_CELL] + "…" for text in record.values()]
-        for record in records
+        cells = {
+            name: list(map(figure, report.raw[rows, j])) for j, name in enumerate(report.columns)
+        }
+    else:
+        names = list(dict.fromkeys([*report.columns, *table.names]))[:_COLUMNS]
+        cells = table.cells(report.ids[rows]).select(names).to_pydict()
+    columns = [
+        [text if len(text) <= _CELL else text[:_CELL] + "…" for text in (name, *texts)]
+        for name, texts in cells.items()
     ]
+    ends = accumulate(max(map(len, column)) + 2 for column in columns)
+    fitting = [column for column, end in zip(columns, ends, strict=True) if end <= _LINE]
+    return [list(line) for line in zip(*fitting, strict=True)]

@@ -22,6 +22,7 @@ class Map:
 
     width: int
     height: int
+    margin: int  # on the left, for the ticks and the name of the axis
     axes: tuple[str, str]
     ticks: tuple[list[Tick], list[Tick]]
     dots: list[tuple[str, str]]  # for each cluster, the paths of its sure and its unsure rows
@@ -77,11 +78,13 @@ def draw_map(report: Report) -> Map:
         for cluster in range(verdicts.k)
     ]
     names = [*report.columns, ""] if space.axes is None else [f"principal axis {j}" for j in (1, 2)]
+    upward = ticks(1) if names[1] else []
     return Map(
         width=int(size[0]),
         height=int(size[1]),
+        margin=34 + 8 * max((len(text) for _, text in upward), default=0),
         axes=(names[0], names[1]),
-        ticks=(ticks(0), ticks(1) if names[1] else []),
+        ticks=(ticks(0), upward),
         dots=dots,
         dot=round(float(np.clip(26 / len(rows) ** 0.23, 3, 9)), 1),
         centers=place(middles).tolist(),

@@ -23,9 +23,10 @@ def report_text(report: Report) -> str:
     """The findings, a table of the clusters, and the influential rows."""
     verdicts, influence = report.verdicts, report.influence
     rows, columns = words.count(len(report.raw), "row"), ", ".join(report.columns)
+    noun = "column" if len(report.columns) == 1 else "columns"
     strongest = ", ".join(map(str, report.ids[influence.rows]))
     blocks = [
-        _wrapped(f"{report.name}: {rows}; {columns} ({report.scaling})", *report.notes),
+        _wrapped(f"{report.name}: {rows}; {noun} {columns} ({report.scaling})", *report.notes),
         _wrapped(
             f"{words.headline(verdicts)}.",
             words.explanation(verdicts),

@@ -45,7 +45,7 @@ def separations(problem: Problem, centers: Floats) -> Floats:
             close[rows] = False
             rows = np.concatenate([rows, np.flatnonzero(close)])
         with np.errstate(over="ignore"):
-            near, far = np.minimum(table[np.ix_([a, b], rows)] / apart[a, b], 1e6) ** 2
+            near, far = np.minimum(table[[[a], [b]], rows] / apart[a, b], 1e6) ** 2
         along = (near - far + 1) / 2
         aside, rank = near - along**2, int(_TUBE * both)
         inside = weights[rows]

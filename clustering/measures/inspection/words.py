@@ -58,6 +58,8 @@ def percent(share: float) -> str:
 
 def radii(shift: float) -> str:
     """A distance in cluster radii, to two significant digits."""
+    if 1e-9 < shift < 10:
+        return np.format_float_positional(shift, 2, fractional=False, trim="-")
     return f"{shift:,.0f}" if 10 <= shift < 1e9 else f"{shift:.2g}"
 
 
