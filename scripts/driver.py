@@ -25,14 +25,16 @@ _FLAGS = (
     "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
     "--no-first-run --enable-unsafe-swiftshader"
 )
-_QUIET = """() => new Promise((resolve) => {
+QUIET_SECONDS = 0.3  # with nothing happening, before a page counts as finished
+_QUIET = """(seconds) => new Promise((resolve) => {
   let since = performance.now();
   const check = () => {
     const boards = [...document.querySelectorAll(".ks-board")];
     const done = document.querySelector('[data-test-script-state="notRunning"]')
+      && boards.length === document.querySelectorAll('[class*="st-key-board-"]').length
       && document.querySelector(".ks-data") && boards.every((b) => b.dataset.settled === "true");
     if (!done) since = performance.now();
-    if (performance.now() - since > 300) resolve(true);
+    if (performance.now() - since > 1000 * seconds) resolve(true);
     else setTimeout(check, 10);
   };
   check();
@@ -106,7 +108,7 @@ class Visitor:
 
     def settle(self) -> "Visitor":
         """Wait until the server has nothing more to send."""
-        self.page.wait_for_function(_QUIET, timeout=300_000)
+        self.page.wait_for_function(_QUIET, arg=QUIET_SECONDS, timeout=300_000)
         return self
 
     def control(self, text: str) -> Locator:
@@ -124,10 +126,11 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 
-    def upload(self, name: str, content: bytes) -> None:
+    def upload(self, name: str, content: bytes | Path) -> None:
         """Drop a file on the page's last drop zone."""
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             file: Any = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+            file = content if isinstance(content, Path) else file
             self.page.locator("input[type=file]").last.set_input_files(file)
         self.settle()
 

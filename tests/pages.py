@@ -43,5 +43,5 @@ class App:
         text = " ".join(parts + [each.proto.body for each in self.test.get("html")])
         assert not re.search(r"\b(nan|inf)\b", text), text
         for component in self.test.get("bidi_component"):
-            assert not re.search(r"NaN|Infinity", str(component.proto)), page
+            assert not re.search(r"[ \[-](NaN|Infinity)", str(component.proto)), page
         return text

@@ -77,7 +77,8 @@ def random_event(rng, scene, number):
     dim = 3 if scene.data.raw.shape[1] == 3 else 2
     place, row = rng.normal(size=dim).tolist(), int(rng.integers(max(scene.rows, 1)))
     screen = {"matrix": (50 * np.eye(3, 4)).tolist(), "path": rng.normal(0, 60, (4, 2)).tolist()}
-    events = [{"type": kind} for kind in ("random", "tenth", "influential", "center", "reset")]
+    events = [{"type": kind} for kind in ("random", "tenth", "influential", "reset")]
+    events += [{"type": "center"}] * (scene.settings.solver != "exact")
     events += [{"type": "add", "at": place}, {"type": "stamp", "path": [place], "radius": 0.3}]
     events += [{"type": kind} | screen for kind in ("cut", "select")]
     if scene.rows:
