@@ -24,8 +24,9 @@ with controls.row("main"):
     controls.setting(desk, "k", width=165)
     buttons("main", desk, compare.actions(desk, "random", "hundred", "undo"))
     st.space("stretch")
-    more = st.toggle("More tools", key="more-tools", persist_state="session")
-    detailed = st.toggle("Details", key="details", persist_state="session")
+    switches = st.container(horizontal=True, wrap=False, width="content")
+    more = switches.toggle("More tools", key="more-tools", persist_state="session")
+    detailed = switches.toggle("Details", key="details", persist_state="session")
 tint = "cluster"
 with controls.row("more") if more else st.container(key="unseen-more"):
     if more:
@@ -36,7 +37,7 @@ with controls.row("more") if more else st.container(key="unseen-more"):
         listed = ["left", "right", "ell", "seed", *dict.fromkeys(options)]
         controls.settings_menu(desk, listed, "Algorithms")
 
-spare = 310 + 88 * more + 215 * detailed
+spare = 398 if more else 525 if detailed else 310
 board = compare.side_by_side(
     desk, "playground", tint, tools=TOOLS if more else TOOLS[:1], toolbar=more, spare=spare
 )

@@ -21,6 +21,7 @@ from clustering.ui.views.traces import ONLINE, cap, run, stream_key
 
 _LENGTH = 600  # every algorithm gets the same streams, so the slowest sets their length
 _RUNS = {"refit": 2, "coreset": 3}
+_SYMBOLS = ("circle", "diamond", "square", "star", "triangle-up", "x")
 _USUAL_RUNS, _COSTED_RUNS = 40, 5
 
 
@@ -75,20 +76,16 @@ def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]
 
 
 def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
-    dots, reach = [], np.log10([runs.means[0] for runs in found.values()])
-    for index, name in enumerate(sorted(found, key=lambda name: found[name].means)):
-        (opened, cost), costs, label = found[name].means, found[name].costs, ONLINE[name].label
-        side = "middle right" if cost > 1.3 else ("bottom", "top")[index % 2] + " center"
-        look = {"mode": "markers+text", "text": [label], "textposition": side, "cliponaxis": False}
+    dots = []
+    for (name, runs), symbol in zip(found.items(), _SYMBOLS, strict=True):
+        (opened, cost), low, high = runs.means, [runs.costs.min()], [runs.costs.max()]
         colour = ACCENTS[pair.index(name)] if name in pair else THEORY
-        dots.append(
-            Series(label, [opened], [cost], colour, "dots", [costs.min()], [costs.max()], look)
-        )
-    span = [reach.min() - 0.45, reach.max() + 0.45]
-    x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, range=span, dtick=1)
+        look = {"marker": {"symbol": symbol, "size": 14, "color": colour}}
+        dots.append(Series(ONLINE[name].label, [opened], [cost], colour, "dots", low, high, look))
+    x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, dtick=1)
     y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
     origin = {"first seed": asked.seed, "rows": n}
-    charts.chart("frontier", dots, x, y, origin, height=430, layout={"showlegend": False})
+    charts.chart("frontier", dots, x, y, origin, height=430)
 
 
 def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, tuple[float, float]]:

@@ -56,7 +56,7 @@ def rounds(
                 luck = shares[asked.rows.searchsorted(seeds[index + 1])]
         curve = line([ratio(cost, costs[0]) for cost in costs], np.arange(1, len(steps)), "exact")
         charts = [{"title": "Cost, as a share of the cost with one center", "series": [curve]}]
-        start = min(1 if brief else 2, len(steps) - 1)
+        start = 1 if brief or len(steps) < 4 else 2
         return {"slides": steps, "start": start, "charts": [] if brief else charts}
 
     key = [("center", "center"), ("big", "larger: likelier to be next")]

@@ -39,7 +39,7 @@ export class Chart {
     const context = surface(this.layer, width, height);
     for (const { x, y, colour, style, dash = "solid", faint } of spec.series) {
       Object.assign(context, { strokeStyle: colour, lineWidth: style === "stems" || faint ? 1 : 2 });
-      context.globalAlpha = style === "stems" || faint ? 0.55 : 1;
+      context.globalAlpha = style === "stems" ? 0.28 : faint ? 0.55 : 1;
       context.setLineDash(DASHES[dash]);
       context.beginPath();
       for (let index = 0; index < x.length; index++) {
@@ -78,7 +78,7 @@ export class Chart {
     const [context, head] = [surface(this.canvas, width, height), this.x(time)];
     context.globalAlpha = 1;
     context.drawImage(this.layer, 0, 0, width, height);
-    Object.assign(context, { fillStyle: colours.paper, globalAlpha: 0.75 });
+    Object.assign(context, { fillStyle: colours.paper, globalAlpha: 0.6 });
     context.fillRect(head + 1, 0, width, height);
     this.axes(context, width, height, player, colours);
     stroke(context, [[head, 0], [head, height - BOTTOM]]);
