@@ -33,7 +33,7 @@ REFITTED = {
     "oni.xyz": 8,
     "a3.txt": 50,
 }
-_SEEDS, _REFITS = 20, 5
+_SEEDS, _REFITS = 60, 2  # refits under one seed tend to agree, so seeds count for more
 
 
 def blobs(n: int, k: int, d: int = 2, spread: float = 0.7) -> Floats:

@@ -73,7 +73,7 @@ def _refits(points: Floats, k: int) -> None:
 def _plain_bootstrap(points: Floats, labels: Ints, k: int) -> Floats:
     """Each cluster's mean Jaccard similarity, on the distinct rows of each resample."""
     rng, n, scores = np.random.default_rng(0), len(points), []
-    for seed in range(2 * RESAMPLES):
+    for seed in range(3 * RESAMPLES):
         rows, counts = np.unique(rng.integers(n, size=n), return_counts=True)
         model = KMeans(k, n_init=_STARTS, tol=1e-6, random_state=seed)
         refit = model.fit(points[rows], sample_weight=counts).labels_

@@ -81,6 +81,13 @@ def test_a_row_between_two_clusters_is_the_unsure_one():
     assert (verdicts.confidence[1:] == 1).all()
 
 
+def test_resampling_goes_on_while_a_figure_is_imprecise():
+    assert judge_clusters(apart(90, 3), 3).resamples == 100
+    verdicts = judge_clusters(np.random.default_rng(0).normal(size=(90, 2)), 3)
+    assert verdicts.resamples > 100
+    assert max(cluster.stderr for cluster in verdicts.clusters) <= 0.012
+
+
 def test_jaccard_similarities_worked_by_hand():
     shared = overlaps(np.array([0, 0, 0, 1, 1]), np.array([1, 1, 0, 0, 0]), 2)
     assert jaccards(shared).tolist() == [[1 / 5, 2 / 3], [2 / 3, 0]]

@@ -39,7 +39,7 @@ def report_html(report: Report) -> bytes:
 
 
 def _strongest_cells(report: Report) -> list[list[str]]:
-    """The influential rows as the file has them, under a header: as many columns as fit the page."""
+    """The influential rows as the file has them, under a header, in the columns that fit."""
     rows, table = report.influence.rows, report.table
     if table is None or (report.ids[rows] >= table.rows).any():
         cells = {

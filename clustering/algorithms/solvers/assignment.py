@@ -13,8 +13,8 @@ from clustering.arrays import Floats, Ints
 Singles = NDArray[np.float32]
 
 _TABLE = 2**17  # entries of a table of distances that stays in the processor's cache
-_PRODUCT = 900_000  # multiplications; past this, BLAS starts threads, which stall on a busy machine
-FAR = 1e15  # in units of the centers' spread; the square still fits a single
+PRODUCT = 500_000  # multiplications; past this, BLAS starts threads, which stall on a busy machine
+_FAR = 1e15  # in units of the centers' spread; the square still fits a single
 _FLOOR = 1e-30  # covers what underflows in a single
 
 
@@ -25,7 +25,7 @@ def distances(gaps: Floats, ruler: Ruler) -> Floats:
 
 def table_rows(k: int, d: int) -> int:
     """How many rows to measure against k centers in one product."""
-    return min(BLOCK, max(32, min(_TABLE, _PRODUCT // (d + 2)) // k))
+    return min(BLOCK, max(32, min(_TABLE, PRODUCT // (d + 2)) // k))
 
 
 def own_gaps(points: Floats, centers: Floats, labels: Ints, ruler: Ruler) -> Floats:
@@ -63,8 +63,8 @@ class Locator:
         np.einsum("ij,ij->j", out[:-2], out[:-2], out=out[-1])
         out[-1] *= 1 - self.rounding
         out[-2] = 1
-        if not out[-1].max() < FAR**2:  # all bounds become 0, which proves nothing
-            out[:, ~(out[-1] < FAR**2)] = 0
+        if not out[-1].max() < _FAR**2:  # all bounds become 0, which proves nothing
+            out[:, ~(out[-1] < _FAR**2)] = 0
 
     def locate(self, centers: Floats, rows: Ints | None = None) -> tuple[Ints, Singles]:
         """The rows' labels, and margins: at most 1 less the nearest distance over the next."""

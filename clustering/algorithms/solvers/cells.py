@@ -89,7 +89,8 @@ def _importance(problem: Problem, seeds: Floats, labels: Ints) -> Floats:
     shares = ruler.shares(own_gaps(points, seeds, labels, ruler))
     sizes = tally(labels, weights).take(labels)
     if weights is not None:
-        shares *= weights / (shares @ weights or 1.0)
+        shares *= weights
+        shares /= shares.sum() or 1.0
         sizes /= weights
     return chance(shares, sizes, len(seeds), True)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.algorithms.solvers.assignment import Assignment, own_gaps
+from clustering.algorithms.solvers.assignment import PRODUCT, Assignment, own_gaps
 from clustering.algorithms.solvers.grid import grid_cells, grid_pays
 from clustering.algorithms.solvers.moves import Means, downhill, tally
 from clustering.algorithms.solvers.problem import Fit, Problem
@@ -24,7 +24,8 @@ def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> 
     """
     points, ruler, k = problem.points, problem.ruler, len(start)
     tolerance = tolerance or min(5e-3, max(1e-3, 5e-6 * len(points) / k))
-    small = ruler.ell == 2 and not ruler.wide and len(points) * k <= _SMALL
+    most = min(_SMALL, PRODUCT // (points.shape[1] + 1))
+    small = ruler.ell == 2 and not ruler.wide and len(points) * k <= most
     for _ in range(k):
         fit = (small and _small_lloyd(problem, start)) or _bounded(problem, start, tolerance)
         sizes = np.bincount(fit.labels, minlength=k)

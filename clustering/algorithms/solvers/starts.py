@@ -5,6 +5,7 @@ few steps of Lloyd's algorithm. It only proposes centers, so it may work in sing
 """
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Starts:
         return self.lloyd(self._lifted[:-1].T[np.sort(rows[:, :groups])], 2)[:2]
 
     def lloyd(self, centers: Singles, steps: int) -> tuple[Singles, Singles, Floats]:
-        """The centers after some steps, their masses, and each try's cost less a constant."""
+        """The centers after at most so many steps, their masses, and each try's cost less a constant."""
         tries, k, d = centers.shape
         factors = np.empty((tries, k, d + 1), np.float32)
         places, halves = factors[..., :d], np.full(d, -0.5, np.float32)
@@ -48,14 +49,17 @@ class Starts:
         scores = np.empty((k, tries, len(self._weights)), np.float32)
         table = scores.swapaxes(0, 1)
         parts = list(blocks(len(self._weights), table_rows(k, d)))
+        before = None
         for _ in range(steps):
             factors[..., d] = (places * places) @ halves
             for block in parts:
                 np.matmul(factors, self._lifted[:, block], out=table[..., block])
             best = scores.max(axis=0)
             scores[:] = scores == best
-            sums = np.sum([table[..., block] @ self._moments[block] for block in parts], axis=0)
+            sums = reduce(np.add, (table[..., block] @ self._moments[block] for block in parts))
             np.divide(sums[..., :d], sums[..., d:], out=places, where=sums[..., d:] > 0)
+            if before == (before := sums.tobytes()):
+                break
         return places, sums[..., d], -2 * best.dot(self._weights)
 
     def back(self, centers: Singles) -> Floats:

@@ -69,7 +69,8 @@ class _Standing:
         np.minimum(costs, self.far, out=costs)
         costs -= kept
         costs *= self.weights
-        return np.add.reduceat(costs, self.starts, axis=1) + (kept @ self.weights)[:, None]
+        common = np.einsum("tn,n->t", kept, self.weights)
+        return np.add.reduceat(costs, self.starts, axis=1) + common[:, None]
 
 
 def swap_search(problem: Problem, start: Floats, tries: int = 20) -> Fit:

@@ -19,7 +19,7 @@ from clustering.arrays import Floats, Ints
 
 _CELLS = 1_536
 _COARSE = 512  # with fewer, the search's own noise lowers the similarities
-_GROUPINGS = 10
+_GROUPINGS = 5
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def _neighbours(apart: Floats) -> set[tuple[int, int]]:
 
 
 def _touching(table: Floats) -> set[tuple[int, int]]:
-    """The pairs with many rows at their border, such as two arcs of a ring around a third center."""
+    """The pairs with many rows at their border, like two arcs of a ring around a third center."""
     k, rest = len(table), table.copy()
     labels, near, far = two_least(rest)
     shared = overlaps(labels, rest.argmin(axis=0), k, (near > 0.8 * far).astype(np.float64))

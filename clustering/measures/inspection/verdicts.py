@@ -3,18 +3,27 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from clustering.algorithms import checks
+from clustering.algorithms.solvers.problem import Problem
 from clustering.arrays import Floats, Ints, Progress
-from clustering.measures.inspection.resampling import Relabeller, Resampler, jaccards, overlaps
+from clustering.measures.inspection.resampling import (
+    Refit,
+    Relabeller,
+    Resampler,
+    jaccards,
+    overlaps,
+)
 from clustering.measures.inspection.separation import separations
-from clustering.measures.inspection.stages import prepare, settle, tell
+from clustering.measures.inspection.stages import Clustering, prepare, settle, tell
 
 RESAMPLES = 100
 HIGHLY_STABLE, STABLE, DOUBTFUL = 0.85, 0.75, 0.6  # the least mean Jaccard similarity of each
 SEPARATED = 0.4  # the least separation
 FEWEST = 3  # rows; a smaller cluster is only outliers
+_MOST, _PRECISE = 400, 0.012  # resamples, and the standard error that ends them sooner
+_CHEAP = 100_000  # rows times k
 _RESEEDS = 10
 _SAMPLE = 2**18
 
@@ -69,45 +78,67 @@ def judge_clusters(
     *,
     seed: int = 0,
     keys: ArrayLike | None = None,
-    resamples: int = RESAMPLES,
+    resamples: int | None = None,
     progress: Progress | None = None,
 ) -> Verdicts:
-    """Cluster (n, d) points, and refit bootstrap resamples of them, each with a fresh seed."""
-    problem, resamples = prepare(points, k, seed, keys), checks.whole("resamples", resamples, 2)
+    """Cluster (n, d) points, and refit bootstrap resamples of them, each with a fresh seed.
+
+    By default there are `RESAMPLES`, and on small data more while any figure is still imprecise.
+    """
+    problem = prepare(points, k, seed, keys)
+    least = most = RESAMPLES if resamples is None else checks.whole("resamples", resamples, 2)
+    if resamples is None and len(problem.points) * k <= _CHEAP:
+        most = _MOST
     tell(progress, 0)
     base = settle(problem, k)
-    found, runs = len(base.centers), resamples + _RESEEDS
     tell(progress, 0.03)
-    resampler = Resampler(problem, found, _SAMPLE)
-    relabeller = Relabeller(problem, base.centers)
-    sizes = np.bincount(base.labels, minlength=found)
-    scores, lost = np.empty((runs, found)), np.zeros(len(base.labels), np.int32)
-    for run in range(runs):
-        tell(progress, 0.08 + 0.9 * run / runs)
-        refit = (resampler.resampled if run < resamples else resampler.reseeded)(found, run)
-        rows, labels = relabeller.relabel(refit.centers)
-        first, drawn = base.labels[rows], refit.drawn
-        shared = overlaps(first, labels, found, None if drawn is None else drawn[rows])
-        present = sizes if drawn is None else np.bincount(base.labels, drawn, found)
-        similar = jaccards(shared + np.diag(present - shared.sum(axis=1)))
-        scores[run] = similar.max(axis=1)
-        if run < resamples:
-            partners = np.where(scores[run] > 0, similar.argmax(axis=1), -1)
-            missed = partners != np.arange(found)
-            lost[rows] += partners.take(first) != labels
-            if missed.any():  # the rows that were not looked at kept a number that is no match
-                others = missed.take(base.labels)
-                others[rows] = False
-                lost += others
+    found = len(base.centers)
+    resampler, scorer = Resampler(problem, found, _SAMPLE), _Scorer(problem, base)
+    seeds = [scorer.score(resampler.reseeded(found, run)) for run in range(_RESEEDS)]
+    scores, lost = np.empty((0, found)), np.zeros(len(base.labels), np.int32)
+    for run in range(most):
+        if run >= least and run % 50 == 0 and _errors(scores).max() <= _PRECISE:
+            break
+        tell(progress, 0.15 + 0.83 * (run / most) ** (1 if least == most else 0.5))
+        scores = np.vstack([scores, scorer.score(resampler.resampled(found, run), lost)])
     figures = (
-        sizes,
-        scores[:resamples].mean(axis=0),
-        scores[:resamples].std(axis=0, ddof=1) / resamples**0.5,
-        scores[resamples:].mean(axis=0),
+        scorer.sizes,
+        scores.mean(axis=0),
+        _errors(scores),
+        np.mean(seeds, axis=0),
         separations(problem, base.centers),
     )
     clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures)))
     tell(progress, 1)
-    return Verdicts(
-        base.centers, base.labels, clusters, (resamples - lost) / resamples, resamples, k
-    )
+    runs = len(scores)
+    return Verdicts(base.centers, base.labels, clusters, (runs - lost) / runs, runs, k)
+
+
+def _errors(scores: Floats) -> Floats:
+    return scores.std(axis=0, ddof=1) / len(scores) ** 0.5
+
+
+class _Scorer:
+    """Compares refits with the clustering under inspection."""
+
+    def __init__(self, problem: Problem, base: Clustering) -> None:
+        self._labels, self._relabeller = base.labels, Relabeller(problem, base.centers)
+        self.sizes = np.bincount(base.labels, minlength=len(base.centers))
+
+    def score(self, refit: Refit, lost: NDArray[np.int32] | None = None) -> Floats:
+        """Each cluster's similarity with its best match. Rows outside it add 1 to `lost`."""
+        rows, labels = self._relabeller.relabel(refit.centers)
+        k, first, drawn = len(self.sizes), self._labels[rows], refit.drawn
+        shared = overlaps(first, labels, k, None if drawn is None else drawn[rows])
+        present = self.sizes if drawn is None else np.bincount(self._labels, drawn, k)
+        similar = jaccards(shared + np.diag(present - shared.sum(axis=1)))
+        scores = similar.max(axis=1)
+        if lost is not None:
+            partners = np.where(scores > 0, similar.argmax(axis=1), -1)
+            missed = partners != np.arange(k)
+            lost[rows] += partners.take(first) != labels
+            if missed.any():  # the rows that were not looked at kept a number that is no match
+                others = missed.take(self._labels)
+                others[rows] = False
+                lost += others
+        return scores
