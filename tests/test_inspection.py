@@ -159,6 +159,12 @@ def test_odd_inputs_get_a_suggestion(kind):
     assert np.isfinite([found.instability, found.separation, found.trusted]).all()
 
 
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_scale_of_large_data_is_no_matter(scale):
+    verdicts = judge_clusters(apart(9_000, 3) * scale, 3, resamples=3)
+    assert [cluster.verdict for cluster in verdicts.clusters] == 3 * ["highly stable"]
+
+
 def test_progress_only_rises_and_ends_at_one():
     points = apart(60, 2)
     for stage, rest in (

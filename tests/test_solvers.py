@@ -127,6 +127,12 @@ def test_the_grid_keeps_each_clusters_mass_and_mean(kind):
     np.testing.assert_allclose(mean, points.mean(axis=0), rtol=1e-9)
 
 
+def test_labels_follow_the_centers_among_subnormal_numbers():
+    points = blobs(3_000, 3) * 1e-315
+    fit = solve("descent", points, None, points[:4])
+    assert np.array_equal(fit.labels, Ruler.fit(points).nearest(points, fit.centers)[0])
+
+
 def test_where_a_descent_stops_ignores_the_order_of_the_rows():
     points = np.random.default_rng(0).standard_t(2, (30_000, 4))
     order = np.argsort(points[:, 0])

@@ -15,6 +15,7 @@ Singles = NDArray[np.float32]
 _TABLE = 2**17  # entries of a table of distances that stays in the processor's cache
 PRODUCT = 500_000  # multiplications; past this, BLAS starts threads, which stall on a busy machine
 _FAR = 1e15  # in units of the centers' spread; the square still fits a single
+_LEAST = 5e-324  # the least positive float, against 0/0
 _FLOOR = 1e-30  # covers what underflows in a single
 
 
@@ -83,7 +84,7 @@ class Locator:
             places = unsure[block]
             part = self.points[places if rows is None else rows[places]]
             labels[places], near, far = two_least(self.ruler.table(part, centers))
-            margins[places] = 1 - distances((near + 1e-307) / (far + 1e-307), self.ruler)
+            margins[places] = 1 - distances((near + _LEAST) / (far + _LEAST), self.ruler)
         return labels, margins
 
     def _bound(self, table: Singles, lengths: Singles) -> tuple[NDArray[np.int32], Singles]:
@@ -125,7 +126,7 @@ def drift(old: Floats, new: Floats, ruler: Ruler) -> Singles:
     moves = distances(ruler.gaps(old, new), ruler)
     both = moves + moves[:, None]
     room = distances(ruler.table(old, old), ruler) / 2 - moves
-    shares = both / np.maximum(room, both + 1e-307)
+    shares = both / np.maximum(room, both + _LEAST)
     shares.flat[:: len(old) + 1] = 0
     return shares.max(axis=1).astype(np.float32)
 

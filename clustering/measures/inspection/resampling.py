@@ -44,10 +44,12 @@ class Resampler:
         cells = summarize(replace(problem, seed=substream(problem.seed, "cells")), k, size, sample)
         self.rows, self.cells = cells.rows, cells.problem
         squares = offsets_from(self.rows.points, self.cells.points, cells.labels)
+        unit = float(np.abs(squares).max()) or 1.0
+        squares /= unit
         squares *= squares
         squares *= self.rows.masses()
         sums = totals(squares, cells.labels, len(self.cells.points))
-        self._spreads = np.sqrt(sums / self.cells.masses()[:, None])
+        self._spreads = unit * np.sqrt(sums / self.cells.masses()[:, None])
 
     def reseeded(self, k: int, run: int) -> Refit:
         """A fit of the unchanged data."""
