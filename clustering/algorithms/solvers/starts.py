@@ -41,7 +41,7 @@ class Starts:
         return self.lloyd(self._lifted[:-1].T[np.sort(rows[:, :groups])], 2)[:2]
 
     def lloyd(self, centers: Singles, steps: int) -> tuple[Singles, Singles, Floats]:
-        """The centers after at most so many steps, their masses, and each try's cost less a constant."""
+        """The centers after up to so many steps, their masses, and the costs less a constant."""
         tries, k, d = centers.shape
         factors = np.empty((tries, k, d + 1), np.float32)
         places, halves = factors[..., :d], np.full(d, -0.5, np.float32)

@@ -31,12 +31,16 @@ class Refit:
 
 
 class Resampler:
-    """Refits for up to k clusters, each with a fresh seed. About `sample` rows fill the cells."""
+    """Refits for up to k clusters, each with a fresh seed. About `sample` rows fill the cells.
 
-    def __init__(self, problem: Problem, k: int, sample: int) -> None:
+    Where large data is known to have `gaps` around all clusters, a rougher search finds them.
+    """
+
+    def __init__(self, problem: Problem, k: int, sample: int, gaps: bool = False) -> None:
         self._count, size = len(problem.points), max(_CELLS, 48 * k)
         self._groupings: dict[tuple[int, int], Cells] = {}
         self._spreads: Floats | None = None
+        self._coarse = _COARSE // 3 if gaps and self._count > 5 * size else _COARSE
         if self._count <= 5 * size:
             self._order = np.argsort(problem.row_keys)  # so that the order of the rows is no matter
             self.rows = self.cells = part(problem, self._order)
@@ -74,7 +78,9 @@ class Resampler:
         turn = max(k, 10), run % _GROUPINGS
         if turn not in self._groupings:
             seed = substream(data.seed, "grouping", turn[1])
-            self._groupings[turn] = coarse_cells(replace(self.cells, seed=seed), turn[0], _COARSE)
+            self._groupings[turn] = coarse_cells(
+                replace(self.cells, seed=seed), turn[0], self._coarse
+            )
         coarse, labels = self._groupings[turn].problem, self._groupings[turn].labels
         sums = Means(data.points, data.weights, coarse.points, labels)
         means, seed = sums.centers(coarse.points), substream(data.seed, purpose, run)

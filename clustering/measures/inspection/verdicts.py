@@ -93,7 +93,8 @@ def judge_clusters(
     base = settle(problem, k)
     tell(progress, 0.03)
     found = len(base.centers)
-    resampler, scorer = Resampler(problem, found, _SAMPLE), _Scorer(problem, base)
+    separation, scorer = separations(problem, base.centers), _Scorer(problem, base)
+    resampler = Resampler(problem, found, _SAMPLE, gaps=separation.min() >= SEPARATED)
     seeds = [scorer.score(resampler.reseeded(found, run)) for run in range(_RESEEDS)]
     scores, lost = np.empty((0, found)), np.zeros(len(base.labels), np.int32)
     for run in range(most):
@@ -106,7 +107,7 @@ def judge_clusters(
         scores.mean(axis=0),
         _errors(scores),
         np.mean(seeds, axis=0),
-        separations(problem, base.centers),
+        separation,
     )
     clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures)))
     tell(progress, 1)
