@@ -21,7 +21,7 @@ from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from scripts.driver import Server, link, serve
 
-_VISITORS, _SECONDS = 30, 240
+_VISITORS, _SECONDS = 30, 480
 _THINKING = (1.0, 3.0)  # seconds between clicks
 _WATCHING = 8.0  # playback, which needs nothing from the server
 

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row, best_of, peer_time
 from clustering.algorithms.race import dl_sampling
 from clustering.algorithms.solvers import solve
 from clustering.arrays import Floats
@@ -66,13 +66,6 @@ def run(data: Path | None) -> Iterator[Row]:
         for starts in (1, 10):
             peer = _reshuffles(partial(KMeans, k, n_init=starts), points)
             yield Row(f"… against KMeans(n_init={starts})", ours, peer, unit="%")
-
-
-def peer_time(job: Callable[[], object], repeats: int = 3) -> float:
-    """scikit-learn's time on one thread or on all, whichever is less: a busy core stalls it."""
-    with threadpool_limits(1):
-        alone = best_of(job, repeats, 0.5)
-    return min(alone, best_of(job, repeats, 0.5))
 
 
 def _shapes() -> Iterator[tuple[str, Floats, int]]:

@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from benchmarks.estimator import blobs, peer_time, real_files
-from benchmarks.timing import Row, best_of, seconds
+from benchmarks.estimator import blobs, real_files
+from benchmarks.timing import Row, best_of, peer_time, seconds
 from clustering.arrays import Floats, Ints
 from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
 from clustering.measures.inspection.resampling import jaccards, overlaps

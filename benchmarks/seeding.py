@@ -9,7 +9,7 @@ from sklearn.cluster import kmeans_plusplus
 
 import clustering as c
 from benchmarks.cases import cases
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row, best_of, peer_time
 from clustering.arrays import Floats
 from clustering.data.generators import Recipe
 
@@ -35,7 +35,7 @@ def run(data: Path | None) -> Iterator[Row]:
 
 
 def _peer(points: Floats, k: int) -> float:
-    return best_of(partial(kmeans_plusplus, points, k, n_local_trials=1, random_state=0), 9)
+    return peer_time(partial(kmeans_plusplus, points, k, n_local_trials=1, random_state=0), 9)
 
 
 def _seeding(name: str, points: Floats, k: int, target: float, ell: float = 2.0) -> Row:

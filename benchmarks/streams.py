@@ -9,7 +9,7 @@ from river.cluster import KMeans
 from sklearn.cluster import MiniBatchKMeans
 
 import clustering as c
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row, best_of, peer_time
 from clustering.arrays import Floats
 from clustering.data.generators import Recipe
 from clustering.measures.streams import change_floor
@@ -37,12 +37,12 @@ def run(data: Path | None) -> Iterator[Row]:
         yield Row(what, found[worst][0] / found[worst][2], target=1.4, unit="")
         worst = min(found, key=lambda name: found[name][1] / found[name][0])
         what = f"Centers opened, beside the paper's coupling, k={k}, the least lead ({worst})"
-        yield Row(what, *found[worst][:2], target=4 if k >= 15 else None, unit="")
+        yield Row(what, found[worst][0], found[worst][1], 4 if k >= 15 else None, "")
 
     points = Recipe(n=10**6, groups=10).points()
     ours = np.mean([best_of(partial(c.replay, points, 10, seed=seed), 3) for seed in range(5)])
     what = "Replay of 1,000,000 arrivals, k=10, beside MiniBatchKMeans in blocks of 1,024"
-    yield Row(what, float(ours), best_of(partial(_mini_batches, points), 3), 4)
+    yield Row(what, float(ours), peer_time(partial(_mini_batches, points)), 4)
     lists = points[:_SINGLES].tolist()
     dicts = [dict(enumerate(point)) for point in lists]
     mine, peer = best_of(partial(_singly, lists), 3), best_of(partial(_river, dicts), 3)

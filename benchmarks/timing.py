@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from threadpoolctl import threadpool_limits
+
 
 @dataclass(frozen=True)
 class Row:
@@ -52,3 +54,10 @@ def best_of(job: Callable[[], object], repeats: int = 5, budget: float = 5.0) ->
     while len(times) < repeats and sum(times) < budget:
         times.append(seconds(job))
     return min(times)
+
+
+def peer_time(job: Callable[[], object], repeats: int = 3) -> float:
+    """scikit-learn's time on one thread or on all, whichever is less: a busy core stalls it."""
+    with threadpool_limits(1):
+        alone = best_of(job, repeats, 0.5)
+    return min(alone, best_of(job, repeats, 0.5))

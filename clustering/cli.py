@@ -65,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Say whether a file's clusters can be trusted, and which rows drive them.",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="CSV or other text, xlsx, Parquet, JSON, ARFF or .npy")
+    add("file", metavar="FILE", help="CSV or other text, Excel, Parquet, JSON, ARFF or .npy")
     add("-k", type=int, help=f"the number of clusters, up to {limits.K} (default: suggest one)")
     add("--columns", nargs="+", metavar="COLUMN", help="by name or 0-based position")
     add("--sheet", help="the sheet of a workbook")
@@ -191,7 +191,7 @@ def _examine(options: argparse.Namespace, status: _Status) -> "Report":
         k = k or suggestion.k
     verdicts = judge_clusters(points, k, **shared, progress=status.stage("Resampling"))
     influence = find_influence(points, k, **shared, progress=status.stage("Refitting"))
-    strongest = influence.rows[: len(points) // 20]  # a removal of few rows, even in a small file
+    strongest = influence.strongest
     if len(strongest) > 1 and (options.report or not options.json):
         removal = what_if(points, k, strongest, **shared, progress=status.stage("Comparing"))
     name = Path(options.file).name + (f" ({table.sheet})" if table.sheet else "")

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from clustering import limits
@@ -34,7 +33,8 @@ with controls.row("inspect"):
     picker = partial(st.selectbox, "k", list(KS), format_func=KS.__getitem__, width=160)
     controls.mirror(picker, "inspect-k", 0 if suggest else scene.settings.k, choose_k)
     shaping.scaling(desk)
-    options = st.popover("Columns" if scene.data.table else "Settings", key="inspect-menu")
+    choices = "Sheet, columns" if scene.data.workbook else "Columns" if scene.data.table else "Seed"
+    options = st.popover(choices, key="inspect-menu")
     with options, st.container(width=460):
         shaping.columns(desk)
         controls.setting(desk, "seed")
@@ -72,7 +72,7 @@ with right:
     elif tab == "rows":
         trust.rows(desk, case, tint)
     else:
-        places = case.rows.searchsorted(chosen) if len(chosen) else np.sort(case.strongest)
+        places = case.rows.searchsorted(chosen) if len(chosen) else case.influence.strongest
         found = case.without(places) if 0 < len(places) < len(case.rows) else None
         board.show(trust.picture(case, case.rows[places], found) | colours)
         if found:

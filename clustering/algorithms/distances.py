@@ -71,7 +71,10 @@ class Ruler:
     @staticmethod
     def ordinary(point: Iterable[float]) -> bool:
         """Whether one point is sure to leave `fit` as it was; quicker than asking `fit`."""
-        return all(1 / _ORDINARY <= abs(value) <= _ORDINARY or value == 0 for value in point)
+        for value in point:
+            if value != 0 and not 1 / _ORDINARY <= abs(value) <= _ORDINARY:
+                return False
+        return True
 
     @property
     def power(self) -> float:
@@ -131,5 +134,5 @@ class Ruler:
         """The natural logarithm of the total cost, which is in range even where the cost is not."""
         unit = self.unit(gaps)
         costs = self.costs(gaps, unit)
-        total = float(costs.sum() if weights is None else costs @ weights)
+        total = float(costs.sum() if weights is None else (costs * weights).sum())
         return math.log(total) + self.power * math.log(unit) if total > 0 else -math.inf

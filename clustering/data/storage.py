@@ -22,6 +22,7 @@ from clustering.data.scene import Scene, Settings
 
 FORMAT, VERSION, SUFFIX = "kstable-scene", 1, ".kstable"
 _LINK_JSON = 20 * limits.LINK_CHARACTERS  # the most that a link may unpack to
+_LISTS, _VALUES = limits.ROWS + 4 * limits.EDITS, 5 * limits.ROWS
 _TEXT = 300  # characters kept of a name
 
 
@@ -60,6 +61,9 @@ def from_file(content: bytes) -> Scene:
     """The scene in a file. Raises ValueError with the cause."""
     if len(content) > limits.FILE_BYTES:
         raise ValueError(f"a scene file holds at most {limits.FILE_BYTES >> 20} MB")
+    # Parsing takes many times the text's size, so what it would build is counted first.
+    if content.count(b"[") + content.count(b"{") > _LISTS or content.count(b",") > _VALUES:
+        raise ValueError("this file holds more than a scene can")
     return _parse("file", lambda: content, _stored_data)
 
 

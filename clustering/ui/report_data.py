@@ -11,6 +11,7 @@ from clustering.data.export import annotated_rows, csv_bytes
 from clustering.data.reading.table import Table, unique_names
 from clustering.data.space import Space
 from clustering.measures.inspection import Influence, Suggestion, Verdicts, WhatIf, words
+from clustering.wording import skipped
 
 _FIGURES = ("size", "jaccard", "stderr", "seed_jaccard", "separation", "verdict", "trustworthy")
 
@@ -41,14 +42,7 @@ class Report:
     @property
     def notes(self) -> list[str]:
         """What was left out or assumed on the way from the file to the points."""
-        notes = list(self.table.notes) if self.table else []
-        if skipped := len(self.skipped_ids):
-            listed = ", ".join(map(str, self.skipped_ids[:10])) + (", …" if skipped > 10 else "")
-            rows = words.count(skipped, "row")
-            notes.insert(
-                0, f"Skipped {rows} with a gap or an infinity in a chosen column: {listed}."
-            )
-        return notes
+        return skipped(self.skipped_ids) + (self.table.notes if self.table else [])
 
     @property
     def scaling(self) -> str:

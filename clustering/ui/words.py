@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from clustering.measures.estimate import Estimate
+from clustering.wording import count as count
 
 TERMS = {
     "TV distance": "Total variation distance: how different two random results are, from 0 (alike) "
@@ -37,11 +38,6 @@ def percent(share: float, digits: int = 2) -> str:
     if 0.995 <= share < 1 - 1e-9:
         return f"{min(share, 0.999):.1%}"
     return f"{number(100 * share, digits)}%"
-
-
-def count(value: int, noun: str) -> str:
-    """Such as "1 row" or "1,200 rows"."""
-    return f"{value:,} {noun}{'' if value == 1 else 's'}"
 
 
 def chance(found: Estimate) -> str:

@@ -13,7 +13,7 @@ from clustering.algorithms.solvers.problem import Fit, Problem
 from clustering.algorithms.stable import stable_fit
 from clustering.arrays import Floats, Ints, Progress
 from clustering.measures.inspection.stages import TOLERANCE, Clustering, prepare, settle, tell
-from clustering.measures.matching import RESHUFFLE, compare
+from clustering.measures.matching import compare
 
 _ROUNDING = 1e-9  # of a cost
 
@@ -41,6 +41,11 @@ class Influence:
         """The positions of the confirmed rows, strongest first."""
         return np.array([removal.rows[0] for removal in self.top], np.intp)
 
+    @property
+    def strongest(self) -> Ints:
+        """Those to remove together: few of the rows, even in a small file."""
+        return self.rows[: max(1, len(self.values) // 20)]
+
 
 @dataclass(frozen=True)
 class WhatIf:
@@ -58,11 +63,6 @@ class WhatIf:
     def random_share(self) -> float:
         """The median share of the rows that a random removal moved to another cluster."""
         return float(np.median([removal.share for removal in self.random]))
-
-    @property
-    def random_reshuffles(self) -> int:
-        """How many random removals gave a different clustering."""
-        return sum(removal.share > RESHUFFLE for removal in self.random)
 
 
 class _Refitter:

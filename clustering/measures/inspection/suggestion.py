@@ -39,7 +39,6 @@ class Suggestion:
     instability: Floats  # the share of the rows on which two resamples' clusterings disagree
     separation: Floats  # the mean over the rows of their cluster's separation
     trusted: Floats  # the share of the rows in clusters that are both stable and separated
-    searched: int  # every k up to this was screened
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ def suggest_k(
     curves = [(trials[k].instability, trials[k].separation, trials[k].trusted) for k in ks]
     instability, separation, trusted = np.array(curves).reshape(-1, 3).T
     clear = best > 1 and trials[best].clear
-    return Suggestion(best, clear, np.array(ks, np.intp), instability, separation, trusted, most)
+    return Suggestion(best, clear, np.array(ks, np.intp), instability, separation, trusted)
 
 
 def _breaks(cells: Problem, most: int) -> set[int]:

@@ -19,6 +19,7 @@ from clustering.measures.inspection.verdicts import (
     Verdicts,
 )
 from clustering.measures.matching import RESHUFFLE
+from clustering.wording import count
 
 SURE = 0.9  # a row's label is sure from this confidence on
 _NOTICEABLE = 0.05  # of Jaccard similarity, or of a cluster radius
@@ -42,11 +43,6 @@ GLOSSARY = {
         "from a row to its center."
     ),
 }
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun: 1 row, 2,000 rows."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def percent(share: float) -> str:

@@ -65,11 +65,6 @@ class Inspector:
         """Which rows drive the result."""
         return self._stage("Refitting without the top rows…", inspection.find_influence, self.k)
 
-    @property
-    def strongest(self) -> Ints:
-        """The places of the most influential rows: a few, even in a small file."""
-        return self.influence.rows[: max(1, len(self.rows) // 20)]
-
     def without(self, places: Ints) -> inspection.WhatIf:
         """The removal of some rows, beside random ones."""
         label, tag = "Refitting without them…", (len(places), hash(places.tobytes()))
@@ -82,6 +77,7 @@ class Inspector:
         scene, data = self.scene, self.scene.data
         raw = np.vstack([data.raw, scene.added()])[self.rows]
         source = (data.name, data.columns, raw, self.ids, data.space, data.standardize)
-        removal = self.without(self.strongest) if len(self.strongest) else None
+        strongest = self.influence.strongest
+        removal = self.without(strongest) if len(strongest) > 1 else None
         found = (self.verdicts, self.influence, self.suggestion, removal)
         return Report(*source, scene.settings.seed, *found, data.cells(), data.skipped_ids())

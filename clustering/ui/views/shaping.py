@@ -6,13 +6,12 @@ from typing import Any
 
 import streamlit as st
 
+from clustering import wording
 from clustering.data.dataset import Dataset, from_bytes, from_table
 from clustering.data.samples import SAMPLES
 from clustering.data.scene import Scene
 from clustering.ui import charts, controls, shell, words
 from clustering.ui.session import Desk
-
-_LISTED = 12
 
 
 def _reshape(desk: Desk, field: str, value: Any) -> None:
@@ -58,17 +57,16 @@ def scaling(desk: Desk) -> None:
 
 def notes(data: Dataset) -> None:
     """What was assumed or left out in loading the data."""
-    names = ", ".join(data.columns[:_LISTED]) + ", …" * (len(data.columns) > _LISTED)
-    found = [f"Columns {names}: {'standardized' if data.standardize else 'in their own units'}."]
+    scale = "standardized" if data.standardize else "in their own units"
+    found = [f"Columns {wording.first_few(data.columns)}: {scale}."]
     if data.space.axes is not None:
         shown = words.percent(data.space.explained)
         found.append(f"All are clustered; the PCA picture shows {shown} of the variance.")
-    if skipped := data.file_rows - len(data.raw):
-        listed = ", ".join(map(str, data.skipped_ids()[:_LISTED])) + ", …" * (skipped > _LISTED)
-        found.append(f"{words.count(skipped, 'row')} with a gap or an infinity skipped: {listed}.")
+    skipped = data.skipped_ids() if data.file_rows > len(data.raw) else data.ids[:0]
+    found += wording.skipped(skipped)
     if isinstance(data.source, str):
         found.append(f"Source: {SAMPLES[data.source].credit}.")
     shell.text(" ".join(found + (data.table.notes if data.table else [])))
-    if skipped > _LISTED:
+    if len(skipped) > wording.LISTED:
         label = "Download the skipped rows' ids"
-        charts.download_table(label, lambda: {"id": data.skipped_ids()}, "skipped")
+        charts.download_table(label, lambda: {"id": skipped}, "skipped")
