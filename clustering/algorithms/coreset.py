@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.distances import Ruler
+from clustering.algorithms.distances import Ruler, blocks
 from clustering.arrays import Floats, Ints
 
 
@@ -19,10 +19,17 @@ def chance(shares: Floats, sizes: Floats | Ints, clusters: int, costly: bool) ->
     return (shares + 1 / sizes) / (clusters + costly)
 
 
+def labelled_importance(labels: Ints, gaps: Floats, clusters: int, ruler: Ruler) -> Floats:
+    """Each point's chance of being drawn, given its nearest seed and its gap to that."""
+    p, sizes, costly = ruler.shares(gaps), np.bincount(labels), bool(gaps.max() > 0)
+    for block in blocks(len(p)):
+        p[block] = chance(p[block], sizes.take(labels[block]), clusters, costly)
+    return p
+
+
 def importance(points: Floats, seeds: Floats, ruler: Ruler) -> Floats:
-    """Each point's chance of being drawn, given the seeds' coordinates."""
-    labels, gaps = ruler.nearest(points, seeds)
-    return chance(ruler.shares(gaps), np.bincount(labels)[labels], len(seeds), bool(gaps.any()))
+    """The same, given the seeds' coordinates."""
+    return labelled_importance(*ruler.nearest(points, seeds), len(seeds), ruler)
 
 
 @dataclass(frozen=True)

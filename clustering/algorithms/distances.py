@@ -24,6 +24,13 @@ def for_passes(points: Floats) -> Floats:
     return np.asfortranarray(points) if points.shape[1] <= _FEW_COLUMNS else points
 
 
+def rows_of(points: Floats, rows: Ints) -> Floats:
+    """`points[rows]`, by the quick way for their layout: `take` would copy any other first."""
+    if points.flags.c_contiguous:
+        return points.take(rows, axis=0)
+    return points.T.take(rows, axis=1).T if points.flags.f_contiguous else points[rows]
+
+
 def squared_distances(points: Floats, center: Floats) -> Floats:
     """From each of (n, d) points to one center (d,), or to its own center (n, d)."""
     if points.shape[1] > _FEW_COLUMNS:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.distances import Ruler, blocks, for_passes
+from clustering.algorithms.distances import Ruler, blocks, for_passes, rows_of
 from clustering.algorithms.keys import clocks, tickets
 from clustering.arrays import Floats, Ints, Keys
 
@@ -71,7 +71,7 @@ def race(points: Floats, drawn: Keys, k: int, ruler: Ruler, weights: Floats | No
     while len(record.rows) < k:
         settled = len(record.waits)
         contenders, horizon, unit = _contenders(gaps, left, k, ruler)
-        pool = for_passes(points.take(contenders, axis=0))
+        pool = for_passes(rows_of(points, contenders))
         _run(record, contenders, pool, gaps[contenders], left[contenders], k, ruler, horizon, unit)
         if horizon == math.inf or len(record.rows) == k:
             break

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.coreset import chance, importance, new_part
-from clustering.algorithms.distances import Ruler, for_passes
+from clustering.algorithms.coreset import chance, importance, labelled_importance, new_part
+from clustering.algorithms.distances import Ruler, blocks, for_passes
 from clustering.arrays import Floats, Ints
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.tv import log_avoidance, pick_chances, samples
@@ -22,7 +22,8 @@ def average_bound(n: int, k: int, size: int, eps: float) -> float:
 
 def draw_tv(before: Floats, after: Floats, eps: float) -> float:
     """The TV distance of one draw, given every row's chance before and after."""
-    return min(1.0, float(new_part(before, after, eps)[1].sum()) / (eps / 2))
+    new = sum(new_part(before[part], after[part], eps)[1].sum() for part in blocks(len(before)))
+    return min(1.0, float(new) / (eps / 2))
 
 
 @np.errstate(divide="ignore")
@@ -54,9 +55,11 @@ def row_bounds(
     points = for_passes(points)
 
     def one(rows: Ints) -> Floats:
-        redraw = -np.expm1(_log_survival(_draw_tvs(points, rows, eps, ruler), size))
-        redraw[rows] = 0.0
-        return pick_chances(points, rows, ruler) + redraw
+        total, tvs = pick_chances(points, rows, ruler), _draw_tvs(points, rows, eps, ruler)
+        tvs[rows] = 0.0
+        for block in blocks(len(points)):
+            total[block] -= np.expm1(_log_survival(tvs[block], size))
+        return total
 
     return mean_of(map(one, samples(points, k, ruler, seed, runs)), "bound")
 
@@ -64,17 +67,16 @@ def row_bounds(
 def _draw_tvs(points: Floats, rows: Ints, eps: float, ruler: Ruler) -> Floats:
     """`draw_tv` for the deletion of each row that is no seed."""
     labels, gaps = ruler.nearest(points, points[rows])
-    shares, sizes = ruler.shares(gaps), np.bincount(labels)[labels]
-    p = chance(shares, sizes, len(rows), bool(gaps.any()))
+    p, sizes = labelled_importance(labels, gaps, len(rows), ruler), np.bincount(labels)
     tvs = p * (1 + 2 / eps)
     # That is exact unless the deletion lifts another row's chance by more than the jitter, which
     # takes a large share of the cost or of a cluster. Few rows can have one.
-    large = np.maximum(shares, 1 / sizes) > eps / (2 + eps)
+    large = (ruler.shares(gaps) > eps / (2 + eps)) | (sizes < 1 + 2 / eps).take(labels)
     large[rows] = False
     for row in np.flatnonzero(large):
         others = gaps.copy()
         others[row] = 0.0
-        left = sizes - (labels == labels[row])
+        left = sizes.take(labels) - (labels == labels[row])
         after = chance(ruler.shares(others), left, len(rows), bool(others.any()))
         after[row] = 0.0
         tvs[row] = draw_tv(p, after, eps)

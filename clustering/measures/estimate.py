@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clustering.algorithms.distances import blocks
+
 Kind = Literal["exact", "estimate", "bound"]
 
 
@@ -40,18 +42,20 @@ class Estimate:
 def mean_of(samples: Iterable[ArrayLike], kind: Kind = "estimate") -> Estimate:
     """The mean of independent runs, in one pass. One run alone has an infinite error."""
     stream = iter(samples)
-    origin = np.array(next(stream), float)  # summing offsets from it avoids cancellation
+    first = next(stream)
+    origin = np.array(first, float, ndmin=1)  # summing offsets from it avoids cancellation
     total, squares, runs = np.zeros_like(origin), np.zeros_like(origin), 1
-    for sample in stream:
-        offset = sample - origin
-        total += offset
-        squares += offset * offset
+    for sample in map(np.atleast_1d, stream):
+        for block in blocks(len(origin)):
+            offset = sample[block] - origin[block]
+            total[block] += offset
+            squares[block] += offset * offset
         runs += 1
     scatter = np.maximum(squares - total * total / runs, 0)
     stderr = np.sqrt(scatter / (runs * (runs - 1))) if runs > 1 else scatter + np.inf
     value = origin + total / runs
-    if origin.ndim == 0:
-        return Estimate(float(value), float(stderr), kind, runs)
+    if np.ndim(first) == 0:
+        return Estimate(value.item(), stderr.item(), kind, runs)
     return Estimate(value, stderr, kind, runs)
 
 

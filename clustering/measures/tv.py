@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.distances import Ruler, for_passes
+from clustering.algorithms.distances import Ruler, blocks, for_passes
 from clustering.algorithms.keys import tickets
 from clustering.algorithms.race import race
 from clustering.arrays import Floats, Ints
@@ -28,14 +28,19 @@ def gaps_by_round(points: Floats, centers: Floats, ruler: Ruler) -> Iterator[Flo
     """Each point's gap to the nearest of the first 1, 2, … centers. The array is reused."""
     gaps = np.full(len(points), np.inf)
     for center in centers:
-        yield np.minimum(gaps, ruler.gaps(points, center), out=gaps)
+        for block in blocks(len(points)):
+            np.minimum(gaps[block], ruler.gaps(points[block], center), out=gaps[block])
+        yield gaps
 
 
 def pick_chances(points: Floats, rows: Ints, ruler: Ruler) -> Floats:
     """Each row's chances of being picked, summed over the rounds that led to `rows`."""
     total = np.full(len(points), 1 / len(points))
     for gaps in gaps_by_round(points, points[rows[:-1]], ruler):
-        total += ruler.shares(gaps)
+        costs = ruler.costs(gaps, ruler.unit(gaps))
+        whole = costs.sum()  # not 0, since a further center was picked
+        for block in blocks(len(points)):
+            total[block] += costs[block] / whole
     return total
 
 

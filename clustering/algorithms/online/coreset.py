@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clustering.algorithms import checks
-from clustering.algorithms.coreset import chance, draw, follow
+from clustering.algorithms.coreset import chance, draw, follow, labelled_importance
 from clustering.algorithms.keys import generator
 from clustering.algorithms.online.race import RaceFollower
 from clustering.algorithms.online.rows import Rows
@@ -114,11 +114,11 @@ class CoresetFollower:
         """Every row's chance, with one row counted as present or as absent."""
         live = self.rows.live[: self.rows.seen].copy()
         live[position] = present
-        p, members = np.zeros(len(live)), np.flatnonzero(live)
-        if len(members) and len(self._sizes):
+        p, clusters = np.zeros(len(live)), len(self._sizes)
+        if clusters and live.any():
+            members = slice(0, len(live)) if live.all() else np.flatnonzero(live)
             labels, gaps = self._labels[members], self._gaps[members]
-            shares, sizes = self.rows.ruler.shares(gaps), np.bincount(labels)[labels]
-            p[members] = chance(shares, sizes, len(self._sizes), bool(gaps.any()))
+            p[members] = labelled_importance(labels, gaps, clusters, self.rows.ruler)
         return p
 
     def _redraw(self, before: Floats) -> None:
@@ -131,7 +131,7 @@ class CoresetFollower:
         self._count()
 
     def _count(self) -> None:
-        members, ruler = self.rows.alive(), self.rows.ruler
+        members, ruler = self.rows.members(), self.rows.ruler
         gaps = self._gaps[members]
         self._unit = ruler.unit(gaps)
         self._total = self._counted = float(ruler.costs(gaps, self._unit).sum())

@@ -86,7 +86,7 @@ class LazyFollower:
 
     def _add_up(self) -> None:
         ruler = self.rows.ruler
-        points = for_passes(self.rows.points.take(self.rows.alive(), axis=0))
+        points = for_passes(self.rows.points[self.rows.members()])
         sums, units, gaps = [float(len(points))], [1.0], np.full(len(points), np.inf)
         for center in self.centers[: self.k - 1]:
             np.minimum(gaps, ruler.gaps(points, center), out=gaps)

@@ -98,7 +98,7 @@ class RaceFollower:
     def _race_all(self) -> None:
         rows = self.rows
         self._unit, self._near = 1.0, np.empty(0, np.intp)
-        self._race_among(rows.alive() if rows.dead else slice(0, rows.seen))
+        self._race_among(rows.members())
         self._unit = float(self._race.units[0]) if len(self._race.units) else 1.0
         self._horizon = _SLACK * self._duration()
         self._pool = [self._winners[:1]]

@@ -64,9 +64,9 @@ class Rows:
         self.live[position] = False
         self.dead += 1
 
-    def alive(self) -> Ints:
-        """The positions of the live rows seen so far."""
-        return np.flatnonzero(self.live[: self.seen])
+    def members(self) -> Ints | slice:
+        """An index for the live rows seen so far."""
+        return np.flatnonzero(self.live[: self.seen]) if self.dead else slice(0, self.seen)
 
     def compact(self) -> Ints:
         """Drop the deleted rows, and return each old position's new one."""
