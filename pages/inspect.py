@@ -34,11 +34,12 @@ with controls.row("inspect"):
     controls.mirror(picker, "inspect-k", 0 if suggest else scene.settings.k, choose_k)
     shaping.scaling(desk)
     choices = "Sheet, columns" if scene.data.workbook else "Columns" if scene.data.table else "Seed"
-    options = st.popover(choices, key="inspect-menu")
-    with options, st.container(width=460):
-        shaping.columns(desk)
-        controls.setting(desk, "seed")
-    saving = st.popover("Download", key="inspect-files", on_change="rerun")
+    if (options := controls.popover(choices, "inspect-menu")).open:
+        with options, st.container(width=460):
+            shaping.columns(desk)
+            controls.setting(desk, "seed")
+    saving = controls.popover("Download", "inspect-files")
+shaping.notes(scene.data)
 controls.needs_rows(desk, heading, 2)
 
 case, chosen = Inspector(scene, suggest), desk.selected()
@@ -52,9 +53,8 @@ with left:
     key = [("center", "center"), ("chosen", "selected")]
     if tab == "removal":
         key[1:] = [("ghost", "was here"), ("gone", "removed")]
-    base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=370)
+    base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=385)
     board = Board("inspect", desk, base | {"firstCluster": 0})  # numbered as in the downloads
-    shaping.notes(scene.data)
 colours = {"tint": "cluster" if tint == "cluster" else "heat"}
 if tab != "removal":
     board.show(trust.picture(case, chosen) | colours)

@@ -50,6 +50,16 @@ def test_inspect_judges_a_file_and_hands_it_back(visit):
     assert user.board("board.panels[0].state.centers.length") == 3
 
 
+def test_a_second_file_is_not_given_the_columns_of_the_first(visit):
+    user = visit("/inspect")
+    user.upload("first.csv", b"a,b,c,d\n1,2,3,4\n5,1,9,2\n2,8,4,4\n7,7,1,3")
+    user.click("Columns")
+    user.page.keyboard.press("Escape")
+    user.settle().upload("second.csv", b"d,c,b,a\n1,2,3,4\n5,1,9,2\n2,8,4,4\n7,7,1,5")
+    user.click("What if")
+    expect(user.page.locator(".ks-small-print")).to_contain_text("Columns d, c, b")
+
+
 def test_a_saved_scene_opens_whole_and_a_damaged_one_changes_nothing(visit):
     author, centers = (
         visit(link(Recipe("moons", 200), k=4, seed=3)),

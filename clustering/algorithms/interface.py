@@ -28,6 +28,7 @@ class Problem:
     size: int = 100
     eps: float = 0.5
     n_init: int = 1
+    checkpoint: Callable[[], object] = lambda: None  # may raise, to cancel between restarts
 
     @cached_property
     def rows(self) -> Ints:

@@ -74,9 +74,15 @@ def setting(desk: Desk, name: str, **options: Any) -> None:
     mirror(widget, f"{desk.name}-{name}", value, lambda new: desk.adjust(**{name: new}))
 
 
+def popover(label: str, key: str) -> Any:
+    """A popover to fill only while it is `.open`: a hidden widget would not hear that the scene
+    has changed, and would send its old value back."""
+    return st.popover(label, key=key, on_change="rerun")
+
+
 def settings_menu(desk: Desk, names: list[str], label: str = "Settings") -> None:
     """Further settings, one click away."""
-    menu = st.popover(label, key="settings-menu", on_change="rerun")
+    menu = popover(label, "settings-menu")
     if menu.open:
         with menu:
             for start in range(0, len(names), 2):

@@ -19,12 +19,15 @@ T = TypeVar("T")
 
 _PATIENCE = 1.0  # seconds that a job outlives its last watcher, in case the next run wants it too
 _STEP_DISTANCES = 3_000_000
+_this_thread = threading.local()
 
 
 def checkpoint() -> None:
-    """End this script run here if the user has moved on."""
+    """End this script run, or this job, here if the user has moved on."""
     if get_script_run_ctx(suppress_warning=True):
         st.session_state.get("kstable")
+    elif job := getattr(_this_thread, "job", None):
+        job.report(job.share)
 
 
 class _Job:
@@ -33,14 +36,15 @@ class _Job:
         self.future: Future[Any] = Future()
         self.thread = threading.Thread(target=self._run, args=(key, compute), daemon=True)
 
-    def _report(self, share: float) -> None:
+    def report(self, share: float) -> None:
         self.share = share
         if time.monotonic() - self.watched > _PATIENCE:
             raise CancelledError
 
     def _run(self, key: Hashable, compute: Callable[[Progress], Any]) -> None:
+        _this_thread.job = self
         try:
-            finish = partial(self.future.set_result, RESULTS.put(key, compute(self._report)))
+            finish = partial(self.future.set_result, RESULTS.put(key, compute(self.report)))
         except Exception as error:
             finish = partial(self.future.set_exception, error)
         del _running[key]

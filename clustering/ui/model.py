@@ -52,7 +52,8 @@ def problem(scene: Scene) -> Problem:
     (points, keys, wide), s = _rows(scene), scene.settings
     size = min(s.size, EXACT_ROWS) if s.solver == "exact" else s.size
     ruler = Ruler(float(s.ell), wide)
-    return Problem(points, keys, scene.live(), ruler, s.k, s.seed, s.solver, size, s.eps, s.n_init)
+    settings = (s.k, s.seed, s.solver, size, s.eps, s.n_init)
+    return Problem(points, keys, scene.live(), ruler, *settings, checkpoint)
 
 
 def state(scene: Scene, name: str, **changes: Any) -> Any:

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering.data import storage
 from clustering.data.scene import Scene
-from clustering.ui import gestures, session, words
+from clustering.ui import controls, gestures, session, words
 from clustering.ui.board.component import MAILBOX, mailbox
 from clustering.ui.launch import opening_scene
 
@@ -60,7 +60,7 @@ class Heading:
             self._slot: DeltaGenerator = st.container()
             self._label: DeltaGenerator = st.container(width="content")
             _scene_menu(main)
-            menu = st.popover("Terms", key="terms", on_change="rerun")
+            menu = controls.popover("Terms", "terms")
             if menu.open:
                 menu.markdown("\n\n".join(f"**{term}.** {says}" for term, says in terms.items()))
         self.name(scene or main)
@@ -94,7 +94,7 @@ def _load() -> None:
 
 
 def _scene_menu(scene: Scene) -> None:
-    menu = st.popover("Scene", key="scene-menu", on_change="rerun")
+    menu = controls.popover("Scene", "scene-menu")
     if not menu.open:
         return
     with menu:

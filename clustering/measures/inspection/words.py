@@ -126,7 +126,7 @@ def suggested(suggestion: Suggestion) -> str:
         return "All rows are alike, so the data has no clusters."
     if not suggestion.clear:
         return (
-            f"The data has no clear clusters at any k tried, up to {suggestion.ks[-1]}. "
+            f"The data as a whole has no clear clusters at any k tried, up to {suggestion.ks[-1]}. "
             f"The least bad cut is k = {k}."
         )
     share = percent(float(suggestion.trusted[suggestion.ks == k][0]))

@@ -101,7 +101,7 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
     def one(case: Problem, best: float, progress: Progress) -> tuple[Rate, float, float, float]:
         settings = (case.k, case.size, case.eps, case.ruler, case.seed)
         formula = min(row_bounds(case.live_points, *settings, range(runs)).value.mean(), 1.0)
-        cost = mean_ratio(ALGORITHMS["coreset"], case, best, runs)
+        cost = mean_ratio(ALGORITHMS["coreset"], case, best, 3 * runs)
         return coreset_change_rate(case, count, progress), formula, cost.value, cost.stderr
 
     def run(progress: Progress) -> list[tuple[Rate, float, float, float]]:
@@ -117,7 +117,12 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
         Series("k/n (exact)", values, [min(asked.k / n, 1)] * len(values), THEORY, "dashed"),
         charts.rates("Measured (estimate)", values, rates),
     ]
-    origin = {"trials": count, "first seed": asked.seed, "runs for cost and formula": runs}
+    origin = {
+        "trials": count,
+        "first seed": asked.seed,
+        "formula runs": runs,
+        "cost runs": 3 * runs,
+    }
     left, right = st.columns(2, gap="large")
     with left:
         x = axis(_TITLES[setting], log=True, tickvals=values)

@@ -1,6 +1,7 @@
 // The camera. It is orthographic with equal scales, and 2D is 3D seen from above.
 
 const MARGIN = 26;
+const PITCH = 0.45;
 
 export class View {
   version = 0;
@@ -14,7 +15,7 @@ export class View {
     this.box = box;
     this.center = box.low.map((low, axis) => (low + box.high[axis]) / 2);
     this.half = box.low.map((low, axis) => (box.high[axis] - low) / 2);
-    [this.yaw, this.pitch] = this.dim === 3 ? [0.6, 0.45] : [0, Math.PI / 2];
+    [this.yaw, this.pitch] = this.dim === 3 ? [0.6, PITCH] : [0, Math.PI / 2];
     this.zoom = 1;
     this.update();
   }
@@ -34,9 +35,12 @@ export class View {
       [sin(yaw) * cos(pitch), -cos(yaw) * cos(pitch), sin(pitch)],
     ];
     this.radius = Math.hypot(...half) || 1;
-    const flat = Math.min((width / 2 - MARGIN) / half[0], (height / 2 - MARGIN) / half[1]);
-    const round = (0.52 * Math.min(width, height)) / this.radius;
-    this.scale = this.zoom * (this.dim === 2 && flat > 0 && flat < Infinity ? flat : round);
+    // A box in 3D gets the room that it needs at the first pitch, however it is turned.
+    const around = Math.hypot(half[0], half[1]);
+    const [across, up] = this.dim === 3 ? [around, around * sin(PITCH) + half[2] * cos(PITCH)] : half;
+    const margin = this.dim === 3 ? MARGIN / 2 : MARGIN;
+    const fitting = Math.min((width / 2 - margin) / across, (height / 2 - margin) / up);
+    this.scale = this.zoom * (fitting > 0 && fitting < Infinity ? fitting : Math.min(width, height) / 2);
     const middle = [width / 2, height / 2, 0];
     // Rows give x and y on screen, and nearness to the viewer, from (x, y, z, 1).
     this.matrix = this.basis.map((row, index) => {

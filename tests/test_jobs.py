@@ -1,0 +1,27 @@
+"""Long work stops once nobody waits for it, and the baseline is still scikit-learn's own."""
+
+from concurrent.futures import CancelledError
+
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+
+from clustering.algorithms.baseline import kmeans
+from clustering.ui import jobs
+from tests.helpers import blobs
+
+
+@pytest.mark.parametrize("n_init", [1, 5])
+def test_the_baseline_is_what_kmeans_gives(n_init):
+    points = blobs(500, 9, spread=2)
+    theirs = KMeans(6, n_init=n_init, random_state=3).fit(points).cluster_centers_
+    assert np.allclose(kmeans(points, 6, 3, n_init)[0], theirs)
+
+
+def test_a_job_that_nobody_watches_ends_between_restarts(monkeypatch):
+    monkeypatch.setattr(jobs, "_PATIENCE", -1)
+    job = jobs._Job("restarts", lambda _: kmeans(blobs(50, 2), 2, 0, 50, jobs.checkpoint))
+    jobs._running["restarts"] = job
+    job.thread.start()
+    assert isinstance(job.future.exception(), CancelledError)
+    assert "restarts" not in jobs._running
