@@ -1,5 +1,7 @@
 """Playback, the lesson's keys, and every page's first screen, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -55,7 +57,7 @@ def test_the_lesson_follows_links_and_arrow_keys_and_opens_in_full(visit):
     user.click("4")
     user.page.keyboard.press("ArrowLeft")
     expect(user.page.locator(".st-key-prose")).to_contain_text("63.1%")
-    assert user.page.url.endswith("step=3")
+    expect(user.page).to_have_url(re.compile("step=3$"))
     user.settle().click("Open this in Sensitivity")
     expect(user.page.locator(".ks-h1")).to_contain_text("63.1%")
 
