@@ -21,6 +21,8 @@ from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from scripts.driver import Server, link, serve
 
+Times = dict[str, list[tuple[float, float]]]
+
 _VISITORS, _SECONDS = 30, 480
 _THINKING = (1.0, 3.0)  # seconds between clicks
 _WATCHING = 8.0  # playback, which needs nothing from the server
@@ -32,8 +34,8 @@ class _Student:
         self.query, self.mailbox = link(recipe).partition("?")[2], ""
         self.deleted, self.faults, self.fetched = 0, 0, set[str]()
 
-    async def ask(self, page: str, feeds: int, delete: bool = False) -> float:
-        """The time until so many pictures have come. Then it waits for the rest of the page."""
+    async def ask(self, page: str, feeds: int, delete: bool = False) -> tuple[float, float]:
+        """The time until so many pictures have come, and until the rest of the page has."""
         message = BackMsg()
         message.rerun_script.page_name, message.rerun_script.query_string = page, self.query
         if delete:
@@ -60,14 +62,14 @@ class _Student:
             elif payload["kind"] == "feed" and payload["order"] == feeds:
                 shown = time.perf_counter() - start
         self.faults += not shown
-        return shown
+        return shown, time.perf_counter() - start
 
     def _fetch(self, token: str) -> None:
         build_opener(ProxyHandler({})).open(f"{self.url}/kstable/arrays/{token}").read()
         self.fetched.add(token)
 
 
-async def _attend(url: str, number: int, end: float, times: dict[str, list[float]]) -> int:
+async def _attend(url: str, number: int, end: float, times: Times) -> int:
     rng, hog = random.Random(number), number == _VISITORS
     address = url.replace("http", "ws") + "/_stcore/stream"
     await asyncio.sleep(rng.uniform(0, 10))
@@ -87,7 +89,7 @@ async def _attend(url: str, number: int, end: float, times: dict[str, list[float
         return student.faults
 
 
-async def _class(server: Server, times: dict[str, list[float]], memory: list[float]) -> int:
+async def _class(server: Server, times: Times, memory: list[float]) -> int:
     end = time.monotonic() + _SECONDS
     everyone = asyncio.gather(*(_attend(server.url, n, end, times) for n in range(_VISITORS + 1)))
     while time.monotonic() < end:
@@ -98,13 +100,14 @@ async def _class(server: Server, times: dict[str, list[float]], memory: list[flo
 
 def run(_: Path | None) -> Iterator[Row]:
     """All rows of the table."""
-    times: dict[str, list[float]] = {"a deletion": [], "a new stream": []}
+    times: Times = {"a deletion": [], "a new stream": []}
     memory: list[float] = []
     with serve() as server:
         faults = asyncio.run(_class(server, times, memory)) + server.log().count("Traceback")
     yield Row("Errors, lost edits, or pictures of another's data", faults, target=0, unit="")
     for what, found in times.items():
-        yield Row(f"Response to {what}, median of {len(found):,}", float(np.median(found)))
-        yield Row("… 95th percentile", float(np.quantile(found, 0.95)))
+        for until, waits in zip(("its pictures", "all figures"), np.transpose(found), strict=True):
+            yield Row(f"From {what} to {until}, median of {len(waits):,}", float(np.median(waits)))
+            yield Row("… 95th percentile", float(np.quantile(waits, 0.95)))
     for number, part in enumerate(np.array_split(memory, 4), 1):
         yield Row(f"The server's peak memory in quarter {number}", float(part.max()), unit="MB")

@@ -27,7 +27,7 @@ class Row:
             if self.peer is None:
                 met, target = self.ours <= self.target, f"≤ {self._figure(self.target)}"
             else:
-                met, target = self.peer >= self.target * self.ours, f"≥ {self.target:,.3g}×"
+                met, target = self.peer >= self.target * self.ours, f"≥ {round(self.target, 2):,}×"
             target += ", met" if met else ", **missed**"
         return f"| {self.what} | {self._figure(self.ours)} | {peer} | {ratio} | {target} |"
 
