@@ -4,7 +4,7 @@ so long work is done in short steps, or in a thread that the run merely watches.
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,6 +20,9 @@ T = TypeVar("T")
 _PATIENCE = 1.0  # seconds that a job outlives its last watcher, in case the next run wants it too
 _STEP_DISTANCES = 3_000_000
 _this_thread = threading.local()
+# All visitors' short steps take turns here. Side by side they would spend most of their time on
+# handing the interpreter's lock around, and hold up the pictures.
+_turns = ThreadPoolExecutor(1)
 
 
 def checkpoint() -> None:
@@ -92,7 +95,9 @@ def refine(
             shown = found.runs
             yield found
         done = found.runs if found else 0
-        part = batch(range(done, min(runs, done + max(2, _STEP_DISTANCES // max(distances, 1)))))
+        fitting = _STEP_DISTANCES // max(distances, 1)
+        step = range(done, min(runs, done + max(2, fitting)))
+        part = _turns.submit(batch, step).result() if fitting else batch(step)
         found = RESULTS.put(key, found.merged(part) if found else part)
         checkpoint()
     yield found
