@@ -18,4 +18,5 @@ def main() -> None:
 
 
 server.stay_offline()
+server.share_one_heap()
 app = st.App(main, routes=server.routes(), on_script_error=shell.apologize)

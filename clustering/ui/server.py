@@ -1,4 +1,7 @@
-"""What the app serves beside Streamlit: the board's scripts, and its large arrays."""
+"""What the server does beside Streamlit: it serves the board's scripts and its large arrays."""
+
+import ctypes
+import sys
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -13,6 +16,7 @@ ICON = (
     f'<path d="M8 0l8 8-8 8-8-8z" fill="{OURS}"/></svg>'
 )
 _TYPES = {"js": "text/javascript", "css": "text/css"}
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def _respond(content: bytes | None, media_type: str, cache: str) -> Response:
@@ -46,3 +50,10 @@ def stay_offline() -> None:
     """Streamlit asks an outside service for this machine's address whenever a foreign page tries
     to connect, and no option turns that off."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def share_one_heap() -> None:
+    """Every page run has a new thread. glibc spreads threads over many heaps, each of which keeps
+    what a large job once used, so a busy server would keep growing."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
