@@ -7,6 +7,9 @@ import { paintPoints, pointRadius } from "./points.js";
 
 const GLIDE_MS = 450;
 const FLASH_MS = 600;
+const UNSEEN_PX = 0.1; // a glide with less than this to go is worth no more frames
+
+const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Panel {
   state = {};
@@ -94,8 +97,10 @@ export class Panel {
     const context = surface(this.canvas, view.width, view.height);
     const size = this.glides.size > 24 ? 6 : 9;
     const centers = new Map();
+    let gliding = false;
     for (const [slot, glide] of this.glides) {
       const [at, colour] = [view.project(this.place(glide, now)), base.palette.clusters[slot]];
+      gliding ||= apart(at, view.project(glide.to)) > UNSEEN_PX;
       centers.set(slot, { at, colour: state.tint === "heat" ? undefined : colour, label: `${slot + base.firstCluster}`, size });
     }
     if (base.cells && state.labels && state.tint !== "heat") drawCells(context, view, [...centers.values()], colours);
@@ -108,7 +113,7 @@ export class Panel {
     for (const { at, slot } of state.ghosts ?? []) {
       const [from, goal] = [view.project(at), this.glides.get(slot)];
       const end = goal && view.project(goal.to);
-      if (!end || Math.hypot(from[0] - end[0], from[1] - end[1]) > 4) mark("ghost", at, { to: centers.get(slot)?.at, size });
+      if (!end || apart(from, end) > 4) mark("ghost", at, { to: centers.get(slot)?.at, size });
     }
     const gone = state.gone ?? [];
     for (const place of gone) mark("gone", place, { size: gone.length > 12 ? 2.6 : 6 });
@@ -120,6 +125,6 @@ export class Panel {
     this.flashes = this.flashes.filter(({ start }) => now - start < FLASH_MS);
     for (const { at, start } of this.flashes) mark("flash", at, { age: Math.max(0, now - start) / FLASH_MS });
     if (board.sketch) drawSketch(context, colours, board.sketch);
-    return this.flashes.length > 0 || [...this.glides.values()].some((g) => g.from !== g.to && now - g.start < GLIDE_MS);
+    return this.flashes.length > 0 || gliding;
   }
 }
