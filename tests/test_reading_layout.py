@@ -34,6 +34,38 @@ def test_a_second_table_is_refused(header, rows, second, start, repeats):
         points(header + rows * repeats + second)
 
 
+@pytest.mark.parametrize("mark", [",", " ", "\t"])
+@pytest.mark.parametrize("end", ["", "\n", "\n\n"])
+@pytest.mark.parametrize("size", ["{n},2", "2,{n}", "{n},2,7", "{n},2\n"])
+@pytest.mark.parametrize("repeats", [1, 100])
+def test_a_line_that_gives_the_size_is_no_point(size, repeats, mark, end):
+    text = f"{size.format(n=4 * repeats)}\n{(PLAIN * repeats).strip()}{end}"
+    chosen = points(text.replace(",", mark))
+    assert (chosen.points.tolist(), chosen.ids[0]) == (POINTS * repeats, 0)
+
+
+@pytest.mark.parametrize("text", ["3,2\n1,5\n4,4\n7,8", f"5,2\n{PLAIN}", f"4,3\n{PLAIN}"])
+def test_a_point_that_resembles_the_size_is_kept(text):
+    assert len(points(text).points) == len(text.split())
+
+
+@pytest.mark.parametrize(
+    ("top", "columns", "standardize"),
+    [
+        ("Sample data, March 2024", ["0", "1"], False),
+        ("Store locations, 2024", ["0", "1"], False),
+        ("Training data, Test data", ["Training data", "Test data"], True),
+        ("x,y\nMetres east of here,Metres north of here", ["x", "y"], False),
+        ("Q1,Q2\nHow old are you?,Your income", ["Q1", "Q2"], True),
+        ("Source,Census\nAge in years,Pay per hour", ["Age in years", "Pay per hour"], True),
+    ],
+)
+def test_titles_and_descriptions_do_not_name_the_columns(top, columns, standardize):
+    chosen = points(f"{top}\n{PLAIN}")
+    assert (chosen.columns, chosen.standardize) == (columns, standardize)
+    assert (chosen.points.tolist(), chosen.skipped) == (POINTS, 0)
+
+
 def test_a_first_table_is_not_taken_for_a_title():
     with pytest.raises(ValueError, match="second table"):
         points(f"x,y\n{PLAIN}\nn,u,v\n{NAMED * 2}")

@@ -14,7 +14,7 @@ from clustering.arrays import Floats
 warnings.filterwarnings("ignore", "Number of distinct clusters", module=r"sklearn\.")
 
 
-_ONE_THREAD_BELOW = 2_000_000  # rows × k; a second thread gains little, and stalls on a busy machine
+_ONE_THREAD_BELOW = 2_000_000  # rows × k; more threads gain little, and stall on a busy machine
 
 
 @cache

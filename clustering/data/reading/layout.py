@@ -8,7 +8,7 @@ from statistics import median_high
 
 from clustering.data.reading.numbers import is_gap, is_number, is_word, number
 from clustering.data.reading.refusals import second_table
-from clustering.data.reading.titles import signs_of_title
+from clustering.data.reading.titles import describes, signs_of_title
 
 Row = list[str]
 
@@ -81,8 +81,9 @@ def find_layout(rows: list[Row], delimiter: str = "") -> Layout:
     def merit(i: int) -> tuple[bool, bool, bool, int, int]:
         names, plain = headers[i], not is_remark(rows[i], numeric)
         before = next((k for k in reversed(range(i)) if filled(rows[k])), -1)
-        units = before in headers and all(_UNIT.fullmatch(cell.strip()) for cell in cells(names))
-        return plain, not units, not signs.get(i), len(set(filled(names))), i
+        units = all(_UNIT.fullmatch(cell.strip()) for cell in cells(names))
+        gloss = before in headers and (units or describes(cells(names), filled(headers[before])))
+        return plain, not gloss, not signs.get(i), len(set(filled(names))), i
 
     at = max(headers, key=merit, default=-1)
     start = first

@@ -15,10 +15,10 @@ from clustering.data.reading.layout import (
 )
 from clustering.data.reading.numbers import is_gap, is_number, is_word
 from clustering.data.reading.refusals import MARGIN, NO_ROWS, check_shape, counted, quoted
-from clustering.data.reading.splitting import BLOCK, Dialect, split
+from clustering.data.reading.splitting import BLOCK, Dialect, count_lines, split
 from clustering.data.reading.table import Table
 from clustering.data.reading.tidying import tidy_table
-from clustering.data.reading.titles import names_a_data_set
+from clustering.data.reading.titles import is_title_with_comma, names_a_data_set
 
 _WEIGHTS = {"\t": 2, ";": 2, "|": 2, ",": 1, " ": 0.8}  # the first three rarely occur by chance
 _UNSPLIT = re.compile(r"[-+\d.eE]*[,;|\s][-+\d.,;|\seE]*")
@@ -44,17 +44,35 @@ def read_text(text: bytes, line_count: int) -> Table:
 
     dialect = Dialect(delimiter)
     records = list(dialect.records(head))
+    lead = [records.pop(0)[1]] if _is_false_start(text, head, records) else []
     rows = [row for _, row in records]
     check_shape(columns=max((len(row) for row in rows if not is_comment(row)), default=0))
     layout = find_layout(rows, delimiter)
     body = uncommented(rows[layout.start :])
     if not body:
         raise ValueError(NO_ROWS)
-    layout = _align_header(layout, body, delimiter)
+    layout = _align_header(replace(layout, above=lead + layout.above), body, delimiter)
     width = max(usual_width(body), len(layout.header or []))
     check_shape(line_count - MARGIN, width)
     columns = split(text, lines[: records[layout.start][0]], dialect, width, layout.numeric)
     return tidy_table(columns, layout, delimiter)
+
+
+def _is_false_start(text: bytes, head: list[str], records: list[tuple[int, Row]]) -> bool:
+    """Whether the first line only looks like a row: it is a title, or gives the table's size."""
+    first, *rest = [filled(row) for _, row in records] or [[]]
+    if not (below := list(filter(None, rest))):
+        return False
+    if is_title_with_comma(first):
+        return ", " in head[0] and 2 * sum(", " in line for line in head[1:]) < len(below)
+    if len(first) not in (2, 3) or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first):
+        return False
+    width, sizes = len(below[0]), [int(cell) for cell in first[:2]]
+    count = sum(sizes) - width
+    whole = all(cell.lstrip("-").isdecimal() for row in below for cell in row)
+    if width not in sizes or (whole and count < 10):  # as in 3,2 above three points
+        return False
+    return 0 <= count_lines(text.rstrip()) - count <= len(rest) - len(below)
 
 
 def _first_lines(text: bytes) -> list[bytes]:

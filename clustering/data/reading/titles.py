@@ -1,4 +1,4 @@
-"""Tells a title from a header where blanks separate the cells, so that both are just words."""
+"""Tells titles and descriptions from a header by their wording, where their shape does not."""
 
 import re
 
@@ -10,6 +10,7 @@ _SUBJECT = re.compile(
 )
 _KIND = re.compile(r"(?:sample|example|test|training|random|toy|raw|input|data|[23]d)\s", re.I)
 _SENTENCE = re.compile(r"[A-Z][a-z]+(?: [a-z]+)+\.?")
+_DATED = re.compile(r"(?:\S+ ){0,2}(?:19|20)\d\d(?:[-/]\d\d){0,2}\.?")
 _SYMBOL = re.compile(r"[^\W\d]\d*|\S*[_(\[/]\S*")
 
 
@@ -20,6 +21,17 @@ def is_symbol(word: str) -> bool:
 
 def names_a_data_set(line: str) -> bool:
     return bool(_SUBJECT.search(line.strip()))
+
+
+def is_title_with_comma(parts: list[str]) -> bool:
+    """Whether the parts are a subject and a date, as in "Store locations, March 2024"."""
+    return len(parts) == 2 and names_a_data_set(parts[0]) and bool(_DATED.fullmatch(parts[1]))
+
+
+def describes(cells: list[str], names: list[str]) -> bool:
+    """Whether the cells are phrases that explain the terse names above them."""
+    terse = all(" " not in name and (is_symbol(name) or name.islower()) for name in names)
+    return terse and 2 * sum(len(cell.split()) > 2 for cell in cells) >= len(cells)
 
 
 def signs_of_title(words: list[str], *, apart: bool) -> int:
