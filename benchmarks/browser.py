@@ -5,7 +5,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import plotly.graph_objects as go
 from playwright.sync_api import Browser
@@ -92,14 +92,21 @@ def _clicks(browser: Browser, url: str, rows: int, shows: str) -> float:
 
 
 def _long_history(browser: Browser, url: str) -> Row:
-    user = Visitor(browser, url + link(Recipe(n=10_000, seed=1), k=5, right="coreset")).settle()
-    times, rows = [], 10_000
-    for count, pause in ((5, 0), (25, 300), (470, 0), (25, 300)):
-        times.append(_timed_clicks(user, rows, _OURS, count, pause))
-        rows -= count
-    user.page.close()
+    """Two tabs take turns, so that any drift in the machine's speed falls on both."""
+    tabs = []
+    for edits in (5, 500):
+        address = url + link(Recipe(n=10_000, seed=edits), k=5, right="coreset")
+        user = Visitor(browser, address).settle()
+        _timed_clicks(user, 10_000, _OURS, edits, 0)
+        tabs.append((user.settle(), 10_000 - edits))
+    times = [
+        [_timed_clicks(user, rows - done, _OURS, 1) for user, rows in tabs] for done in range(40)
+    ]
+    for user, _ in tabs:
+        user.page.close()
+    early, late = map(mean, zip(*times, strict=True))
     what = "An edit after 500 edits ÷ after 5, 10,000 points, with the coreset"
-    return Row(what, times[3] / times[1], target=1.1, unit="")
+    return Row(what, late / early, target=1.1, unit="")
 
 
 def _frames(browser: Browser, d: int) -> float:
