@@ -44,7 +44,8 @@ def read_text(text: bytes, line_count: int) -> Table:
 
     dialect = Dialect(delimiter)
     records = list(dialect.records(head))
-    lead = [records.pop(0)[1]] if _is_false_start(text, head, records) else []
+    top = [filled(row) for _, row in records]
+    lead = [records.pop(0)[1]] if _is_dated_title(head, top) or _gives_the_size(text, top) else []
     rows = [row for _, row in records]
     check_shape(columns=max((len(row) for row in rows if not is_comment(row)), default=0))
     layout = find_layout(rows, delimiter)
@@ -58,19 +59,24 @@ def read_text(text: bytes, line_count: int) -> Table:
     return tidy_table(columns, layout, delimiter)
 
 
-def _is_false_start(text: bytes, head: list[str], records: list[tuple[int, Row]]) -> bool:
-    """Whether the first line only looks like a row: it is a title, or gives the table's size."""
-    first, *rest = [filled(row) for _, row in records] or [[]]
-    if not (below := list(filter(None, rest))):
+def _is_dated_title(head: list[str], rows: list[Row]) -> bool:
+    """Whether the first line is a title with a comma, and a blank after it that the rows lack."""
+    if not rows or not is_title_with_comma(rows[0]) or ", " not in head[0]:
         return False
-    if is_title_with_comma(first):
-        return ", " in head[0] and 2 * sum(", " in line for line in head[1:]) < len(below)
+    return 2 * sum(", " in line for line in head[1:]) < sum(map(bool, rows[1:]))
+
+
+def _gives_the_size(text: bytes, rows: list[Row]) -> bool:
+    """Whether the first line counts the rows and columns below it."""
+    first, *rest = rows or [[]]
     if len(first) not in (2, 3) or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first):
         return False
-    width, sizes = len(below[0]), [int(cell) for cell in first[:2]]
-    count = sum(sizes) - width
+    below, sizes = list(filter(None, rest)), [int(cell) for cell in first[:2]]
+    if not below or len(below[0]) not in sizes:
+        return False
+    count = sum(sizes) - len(below[0])
     whole = all(cell.lstrip("-").isdecimal() for row in below for cell in row)
-    if width not in sizes or (whole and count < 10):  # as in 3,2 above three points
+    if whole and count < 10:  # as in 3,2 above three points
         return False
     return 0 <= count_lines(text.rstrip()) - count <= len(rest) - len(below)
 
