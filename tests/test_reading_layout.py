@@ -44,7 +44,17 @@ def test_a_line_that_gives_the_size_is_no_point(size, repeats, mark, end):
     assert (chosen.points.tolist(), chosen.ids[0]) == (POINTS * repeats, 0)
 
 
-@pytest.mark.parametrize("text", ["3,2\n1,5\n4,4\n7,8", f"5,2\n{PLAIN}", f"4,3\n{PLAIN}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3,2\n1,5\n4,4\n7,8",
+        f"5,2\n{PLAIN}",
+        f"4,3\n{PLAIN}",
+        f"3,2\n{PLAIN}\n",
+        f"4,2\n{PLAIN}\n1.5,9.5",
+        "2,3\n1.5,4\n5,6\n7,8",
+    ],
+)
 def test_a_point_that_resembles_the_size_is_kept(text):
     assert len(points(text).points) == len(text.split())
 

@@ -75,10 +75,11 @@ def _gives_the_size(text: bytes, rows: list[Row]) -> bool:
     if not below or len(below[0]) not in sizes:
         return False
     count = sum(sizes) - len(below[0])
-    whole = all(cell.lstrip("-").isdecimal() for row in below for cell in row)
-    if whole and count < 10:  # as in 3,2 above three points
+    whole = sum(all(cell.lstrip("-").isdecimal() for cell in row) for row in below)
+    if 2 * whole >= len(below) and count < 10:  # as in 3,2 above three points
         return False
-    return 0 <= count_lines(text.rstrip()) - count <= len(rest) - len(below)
+    lines = count_lines(text.rstrip())
+    return count == lines - rest[:lines].count([])
 
 
 def _first_lines(text: bytes) -> list[bytes]:
