@@ -22,7 +22,7 @@ class Row:
         peer = ratio = target = ""
         if self.peer is not None:
             peer = self._figure(self.peer)
-            ratio = f"{self.peer / self.ours:,.1f}×" if self.ours else "∞"
+            ratio = f"{self.peer / self.ours:,.1f}×" if self.ours else "∞" * bool(self.peer)
         if self.target is not None:
             if self.peer is None:
                 met, target = self.ours <= self.target, f"≤ {self._figure(self.target)}"
