@@ -1,12 +1,13 @@
-"""Set kstable up in .venv, beside this file, and run it. It needs only Python 3.11 or later.
+"""Set kstable up in .venv, beside this file, and run it. It needs only Python 3.15 or later.
 
-python run.py [FILE] [Streamlit options]   open the app
-python run.py inspect FILE [options]       inspect a file in the terminal
-python run.py test [pytest options]        run the tests, in a real browser too
-python run.py lint                         check style, types and the direction of imports
-python run.py benchmark [options]          measure, beside the peers
+python run.py [FILE] [options]         open the app
+python run.py inspect FILE [options]   inspect a file in the terminal
+python run.py test [pytest options]    run the tests, in a real browser too
+python run.py lint                     check style, types and imports; this needs Node.js 26
+python run.py benchmark [options]      measure, beside the peers
 """
 
+# An older Python must get as far as saying which version is needed: use no newer syntax here.
 import os
 import shutil
 import subprocess
@@ -16,29 +17,47 @@ from pathlib import Path
 
 from scripts.chromium import find_chromium
 
+NEEDED = (3, 15)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 
 
-def call(*command: str, cwd: Path | None = ROOT) -> None:
+def call(*command: str, cwd: "Path | None" = ROOT) -> None:
     """Run a command, and stop if it fails."""
     path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-    if code := subprocess.call(command, cwd=cwd, env=os.environ | {"PYTHONPATH": path}):
+    code = subprocess.call(command, cwd=cwd, env=os.environ | {"PYTHONPATH": path})
+    if code:
         sys.exit(code)
 
 
-def install(*names: str) -> None:
-    """Install requirement files, unless that is done: a second start must work offline."""
-    if not shutil.which("pip", path=BIN):
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    for name in names:
-        wanted, done = (ROOT / name).read_bytes(), VENV / f"installed-{Path(name).name}"
-        if not done.exists() or done.read_bytes() != wanted:
-            print(f"Installing {name}…", file=sys.stderr)
-            call(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", name)
-            done.write_bytes(wanted)
+def venv_is_usable() -> bool:
+    """Whether .venv is whole, and was made by this version of Python."""
+    config = VENV / "pyvenv.cfg"
+    if not (config.exists() and shutil.which("pip", path=BIN) and shutil.which("python", path=BIN)):
+        return False
+    version = f"version = {sys.version_info.major}.{sys.version_info.minor}."
+    return any(line.startswith(version) for line in config.read_text("utf-8").splitlines())
+
+
+def once(name: str, folder: Path, *command: str) -> None:
+    """Install what a file lists into a folder, unless that is done: a restart must work offline."""
+    wanted, done = (ROOT / name).read_bytes(), folder / f"installed-{name.replace('/', '-')}"
+    if not done.exists() or done.read_bytes() != wanted:
+        print(f"Installing {name}…", file=sys.stderr)
+        call(*command)
+        done.write_bytes(wanted)
+
+
+def install(name: str) -> None:
+    """Install a file of requirements into .venv, which is made anew if it cannot be used."""
+    if not venv_is_usable():
+        print("Making .venv…", file=sys.stderr)
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    once(
+        name, VENV, PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", name
+    )
 
 
 def install_browser() -> None:
@@ -51,17 +70,24 @@ def install_browser() -> None:
         call(PYTHON, "-m", "playwright", "install", "chromium")
 
 
-def main(arguments: list[str]) -> None:
+def lint() -> None:
+    """Check the Python, and then the board's JavaScript."""
+    for tool, *words in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
+        call(str(BIN / tool), *words)
+    call(str(BIN / "lint-imports"))
+
+
+def main(arguments: "list[str]") -> None:
     """Do what the arguments ask."""
     task, *options = arguments or [""]
-    install("requirements.txt", *["requirements-dev.txt"] * (task in ("test", "lint", "benchmark")))
+    install("requirements.txt")
+    if task in ("test", "lint", "benchmark"):
+        install("requirements-dev.txt")
     if task == "test":
         install_browser()
         call(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *options)
     elif task == "lint":
-        for tool, *words in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
-            call(str(BIN / tool), *words)
-        call(str(BIN / "lint-imports"))
+        lint()
     elif task == "benchmark":
         install("benchmarks/requirements.txt")
         install_browser()
@@ -71,8 +97,9 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("kstable needs Python 3.11 or later.")
+    if sys.version_info < NEEDED:
+        needed, found = ".".join(map(str, NEEDED)), sys.version.split()[0]
+        sys.exit(f"kstable needs Python {needed} or later, and this is Python {found}.")
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:

@@ -88,7 +88,7 @@ class _Status:
     def __init__(self) -> None:
         self._live, self._shown = sys.stderr.isatty(), ""
 
-    def stage(self, label: str) -> "Progress":
+    def stage(self, label: str) -> Progress:
         def update(done: float) -> None:
             self._show(f"{label}… {done:.0%}" if self._live else f"{label}…")
 
@@ -172,7 +172,7 @@ def _check_outputs(source: Path, paths: list[Path]) -> None:
             raise ValueError(f"Cannot write {path}: permission denied.")
 
 
-def _examine(options: argparse.Namespace, status: _Status) -> "Report":
+def _examine(options: argparse.Namespace, status: _Status) -> Report:
     from clustering.algorithms.keys import content_keys
     from clustering.data.reading import choose_points, read_file
     from clustering.data.space import Space

@@ -106,7 +106,7 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(url)
 
-    def settle(self) -> "Visitor":
+    def settle(self) -> Visitor:
         """Wait until the server has nothing more to send."""
         self.page.wait_for_function(_QUIET, arg=QUIET_SECONDS, timeout=300_000)
         return self

@@ -20,6 +20,7 @@ from clustering.ui.names import checked
 STORED = Path(__file__).with_name("stored")
 FILE = (STORED / "version-1.kstable").read_bytes()
 LINKS = json.loads((STORED / "version-1-links.json").read_text())
+CENTERS = json.loads((STORED / "version-1-centers.json").read_text())  # the file's, then the links'
 
 
 def as_link(document):
@@ -56,6 +57,13 @@ def test_a_version_1_link_opens_whole(stored):
     assert sha256(points).hexdigest()[:16] == stored["points"]
     assert [edit.deleted.tolist() for edit in scene.edits] == [[3, 17], [9]]
     assert model.problem(scene).seeds.tolist() == stored["seeds"]
+
+
+@pytest.mark.parametrize("index", range(1 + len(LINKS)))
+def test_version_1_scenes_give_the_centers_that_they_gave_on_numpy_2_4(index):
+    scene = storage.from_link(LINKS[index - 1]["link"]) if index else storage.from_file(FILE)
+    for name, centers in CENTERS[index].items():
+        np.testing.assert_allclose(model.fit(scene, name).centers, centers, rtol=1e-8, atol=1e-9)
 
 
 def test_own_data_and_long_histories_get_no_link():

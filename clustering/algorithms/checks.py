@@ -74,7 +74,7 @@ def as_ids(name: str, ids: Any, n: int) -> np.ndarray:
     """Row ids below n, in the order given."""
     try:
         given = ids if isinstance(ids, np.ndarray) else np.array(list(ids))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} must be a sequence of row ids, not {ids!r}") from None
     if given.size == 0:
         return np.empty(0, np.intp)

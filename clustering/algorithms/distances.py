@@ -59,7 +59,7 @@ class Ruler:
     wide: bool = False
 
     @classmethod
-    def fit(cls, points: Floats, ell: float = 2.0) -> "Ruler":
+    def fit(cls, points: Floats, ell: float = 2.0) -> Ruler:
         """The ruler for these points. Raises ValueError for NaN, infinity or too great a value."""
         wide = False
         for block in blocks(len(points), max(1, 2 * BLOCK // points.shape[1])):
@@ -72,8 +72,8 @@ class Ruler:
                     f"must be finite and within ±{limits.MAGNITUDE:g}"
                 )
             tiny = sizes.min() < 1 / _ORDINARY and ((sizes < 1 / _ORDINARY) & (sizes > 0)).any()
-            wide = wide or largest > _ORDINARY or bool(tiny)
-        return cls(ell, bool(wide))
+            wide = wide or bool(largest > _ORDINARY or tiny)
+        return cls(ell, wide)
 
     @staticmethod
     def ordinary(point: Iterable[float]) -> bool:
@@ -96,7 +96,7 @@ class Ruler:
     def gaps(self, points: Floats, center: Floats) -> Floats:
         """From each point to one center (d,), or to its own center (n, d)."""
         if self.wide:
-            return np.hypot.reduce(points - center, axis=1, initial=0.0)
+            return np.asarray(np.hypot.reduce(points - center, axis=1, initial=0.0))
         return squared_distances(points, center)
 
     def table(self, points: Floats, centers: Floats) -> Floats:

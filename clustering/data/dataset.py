@@ -28,7 +28,7 @@ class Dataset:
     file_rows: int  # skipped rows included; ids from here on are for added points
     standardize: bool = False
     source: Recipe | str | None = None  # a recipe or a sample's name; None for a user's own data
-    table: "Table | None" = None
+    table: Table | None = None
     workbook: bytes | None = None  # kept only so that another sheet can be chosen
     shown: int = 2  # principal axes to draw, if there are more than three columns
 
@@ -44,7 +44,7 @@ class Dataset:
         """The scaling and the projection."""
         return Space.fit(self.raw, self.standardize, self.shown)
 
-    def cells(self) -> "Table | None":
+    def cells(self) -> Table | None:
         """All columns of the file or the sample, if there is one."""
         return _sample_table(self.source) if isinstance(self.source, str) else self.table
 
@@ -61,7 +61,7 @@ class Dataset:
 
 
 @cache
-def _sample_table(name: str) -> "Table":
+def _sample_table(name: str) -> Table:
     from clustering.data.export import csv_bytes
     from clustering.data.reading import read_table
 
@@ -82,7 +82,7 @@ def from_source(source: Recipe | str) -> Dataset:
     return Dataset(name, raw, columns, np.arange(len(raw)), len(raw), standardize, source)
 
 
-def from_table(name: str, table: "Table", columns: Sequence[str] | None = None) -> Dataset:
+def from_table(name: str, table: Table, columns: Sequence[str] | None = None) -> Dataset:
     """Columns of a user's file; by default the likeliest."""
     from clustering.data.reading import choose_points
 

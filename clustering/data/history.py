@@ -23,30 +23,30 @@ class History:
         """Whether `undo` would change anything."""
         return bool(self.past or self.scene.edits)
 
-    def do(self, scene: Scene) -> "History":
+    def do(self, scene: Scene) -> History:
         """Move on to other edits of the same data."""
         if scene.digest == self.scene.digest:
             return self
         return replace(self, scene=scene, past=(*self.past[-_DEPTH:], self.scene), future=())
 
-    def showing(self, scene: Scene) -> "History":
+    def showing(self, scene: Scene) -> History:
         """The same edits under other settings, which is no step to undo."""
         return replace(self, scene=scene)
 
-    def undo(self) -> "History":
+    def undo(self) -> History:
         """One step back."""
         if not self.can_undo:
             return self
         earlier = self.past[-1] if self.past else self.scene.at(-1)
         return self._go(earlier, self.past[:-1], (*self.future, self.scene))
 
-    def redo(self) -> "History":
+    def redo(self) -> History:
         """One step forward again."""
         if not self.future:
             return self
         return self._go(self.future[-1], (*self.past[-_DEPTH:], self.scene), self.future[:-1])
 
-    def open(self, scene: Scene, loaned: bool = False) -> "History":
+    def open(self, scene: Scene, loaned: bool = False) -> History:
         """Switch to another scene, and shelve this one, unless it was just a turn of a dial."""
         old = self.scene
         retuned = old.data.table is not None and old.data.table is scene.data.table
@@ -55,5 +55,5 @@ class History:
         keep = passing and self.shelved is not None and self.shelved is not scene
         return History(scene, shelved=self.shelved if keep else old, loaned=loaned)
 
-    def _go(self, to: Scene, past: tuple[Scene, ...], future: tuple[Scene, ...]) -> "History":
+    def _go(self, to: Scene, past: tuple[Scene, ...], future: tuple[Scene, ...]) -> History:
         return replace(self, scene=replace(self.scene, edits=to.edits), past=past, future=future)

@@ -79,19 +79,19 @@ class Scene:
         """All added points, in the file's units."""
         return np.concatenate([self.data.raw[:0], *(e.added for e in self.edits if len(e.added))])
 
-    def at(self, step: int) -> "Scene":
+    def at(self, step: int) -> Scene:
         """The scene after its first `step` edits; a negative step counts from the end."""
         return replace(self, edits=self.edits[:step])
 
-    def with_settings(self, **changes: Any) -> "Scene":
+    def with_settings(self, **changes: Any) -> Scene:
         """The same data and edits under other settings."""
         return replace(self, settings=replace(self.settings, **changes))
 
-    def edited(self, deleted: Any = (), added: Any = ()) -> "Scene":
+    def edited(self, deleted: Any = (), added: Any = ()) -> Scene:
         """The scene after one more edit; the same scene if that would change nothing."""
         return self.replayed([(deleted, added)], strict=False)
 
-    def replayed(self, steps: Sequence[tuple[Any, Any]], strict: bool = True) -> "Scene":
+    def replayed(self, steps: Sequence[tuple[Any, Any]], strict: bool = True) -> Scene:
         """The scene after several edits. Unless `strict`, rows already gone are ignored."""
         if len(self.edits) + len(steps) > limits.EDITS:
             raise ValueError(f"a scene holds at most {limits.EDITS:,} edits")

@@ -20,7 +20,7 @@ class Space:
     explained: float  # the share of the variance that is drawn
 
     @classmethod
-    def fit(cls, raw: Floats, standardize: bool, shown: int = 2) -> "Space":
+    def fit(cls, raw: Floats, standardize: bool, shown: int = 2) -> Space:
         """Unscaled data keeps its units, unless they are extreme: then a power of two applies."""
         d = raw.shape[1]
         offset, scale = np.zeros(d), np.ones(d)

@@ -100,7 +100,7 @@ def _document(scene: Scene) -> dict[str, Any]:
 def _parse(what: str, read: Callable[[], bytes], load: Callable[[Any], Dataset]) -> Scene:
     try:
         document = json.loads(read())
-    except (ValueError, RecursionError, zlib.error):
+    except ValueError, RecursionError, zlib.error:
         raise ValueError(f"this {what} is damaged or cut short, or is no kstable scene") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f"this {what} is not a kstable scene")
@@ -117,7 +117,7 @@ def _parse(what: str, read: Callable[[], bytes], load: Callable[[Any], Dataset])
         return Scene(data, settings).replayed(document["edits"])
     except KeyError as error:
         raise ValueError(f"this {what} is damaged: it lacks {error}") from None
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         raise ValueError(
             f"this {what} is damaged: a field is unknown or of the wrong kind"
         ) from None

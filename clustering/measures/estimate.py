@@ -22,11 +22,11 @@ class Estimate:
     runs: int = 0
 
     @classmethod
-    def exact(cls, value: Any) -> "Estimate":
+    def exact(cls, value: Any) -> Estimate:
         """A figure with no error."""
         return cls(value, value * 0.0, "exact")
 
-    def merged(self, other: "Estimate") -> "Estimate":
+    def merged(self, other: Estimate) -> Estimate:
         """The estimate from the runs of both."""
         if self.kind == "exact":
             return self

@@ -127,7 +127,7 @@ def coreset_change_rate(problem: Problem, count: int, progress: Progress = lambd
             hits += after_deletions(points, *settings, rows, "descent").rebuilds - 1
         else:
             whole = subset(problem, len(points), seed)
-            old, less = CORESET.start(whole), replace(whole, live=_without(whole, rows[0]))
+            old, less = CORESET.start(whole), replace(whole, live=_without(whole, int(rows[0])))
             hits += CORESET.after(old, whole.live, less, 1).coreset is not old.coreset
     return Rate(hits, count)
 

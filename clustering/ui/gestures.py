@@ -144,6 +144,6 @@ def take(mail: Any) -> None:
                     apply(visitor.desks[event["desk"]], event)
                 except ValueError as error:
                     visitor.notice = str(error)
-                except (LookupError, TypeError, ArithmeticError):
+                except LookupError, TypeError, ArithmeticError:
                     visitor.notice = "that gesture no longer fits the picture"
                 visitor.ack = event["number"]

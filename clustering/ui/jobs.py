@@ -57,7 +57,7 @@ class _Job:
 _running: dict[Hashable, _Job] = {}
 
 
-def wait_for(key: Hashable, compute: Callable[[Progress], T], label: str) -> T:
+def wait_for[T](key: Hashable, compute: Callable[[Progress], T], label: str) -> T:
     """The cached result of a job, with a progress bar for as long as it runs."""
     if (found := RESULTS.peek(key)) is not None:
         return found

@@ -13,7 +13,7 @@ T = TypeVar("T")
 def _size(value: Any) -> int:
     """About how many bytes a result holds."""
     if isinstance(value, np.ndarray | bytes):
-        return 128 + memoryview(value).nbytes  # type: ignore[arg-type]
+        return 128 + memoryview(value).nbytes
     if isinstance(value, list | tuple):
         return 64 + sum(map(_size, value))
     fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})

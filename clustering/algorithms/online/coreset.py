@@ -92,7 +92,7 @@ class CoresetFollower:
             self._label_all()
             self._redraw(before)
             return
-        self._total -= float(self.rows.ruler.costs(self._gaps[position], self._unit))
+        self._total -= self.rows.ruler.costs(self._gaps[[position]], self._unit).item()
         self._sizes[self._labels[position]] -= 1
         imprecise = self._total < self._counted / 2
         if imprecise or position in self.coreset.rows or self._lost_draw(self._total, self._sizes):

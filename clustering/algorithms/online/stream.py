@@ -86,7 +86,7 @@ class Stream:
             values = point.tolist() if isinstance(point, np.ndarray) else point
             try:
                 quiet = Ruler.ordinary(values) and follower.passes(values, position)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 quiet = False  # `extend` names the cause
             if quiet:
                 rows.points[position] = point

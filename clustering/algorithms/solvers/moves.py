@@ -27,7 +27,7 @@ def totals(values: Floats, labels: Ints, k: int) -> Floats:
 
 def _lengths(offsets: Floats, ruler: Ruler) -> Floats:
     if ruler.wide:
-        return np.hypot.reduce(offsets, axis=0, initial=0.0)
+        return np.asarray(np.hypot.reduce(offsets, axis=0, initial=0.0))
     return distances(np.einsum("ij,ij->j", offsets, offsets), ruler)
 
 

@@ -102,7 +102,7 @@ def transposed(rows: Iterable[Sequence[str]], width: int) -> list[pa.ChunkedArra
     return [pa.chunked_array(column) for column in chunks]
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def in_parallel[T, R](work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Map over threads: Arrow and NumPy release the interpreter's lock."""
     if len(items) < 3:
         return [work(item) for item in items]

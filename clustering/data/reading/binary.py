@@ -49,7 +49,7 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column
     try:
         return as_text(column)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, or bytes that are no text
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:  # lists, or bytes that are no text
         return pa.chunked_array(arrow.strings(map(spell, c.to_pylist())) for c in column.chunks)
 
 

@@ -128,7 +128,7 @@ def _reading(name: str, kind: str) -> Iterator[None]:
     """Turn whatever a library raises on a damaged file, a Rust panic included, into a message."""
     try:
         yield
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         if type(error) in (ValueError, TooLargeError) and re.fullmatch(r"[A-Z“].*\.", str(error)):

@@ -94,7 +94,7 @@ def judge_clusters(
     tell(progress, 0.03)
     found = len(base.centers)
     separation, scorer = separations(problem, base.centers), _Scorer(problem, base)
-    resampler = Resampler(problem, found, _SAMPLE, gaps=separation.min() >= SEPARATED)
+    resampler = Resampler(problem, found, _SAMPLE, gaps=bool(separation.min() >= SEPARATED))
     seeds = [scorer.score(resampler.reseeded(found, run)) for run in range(_RESEEDS)]
     scores, lost = np.empty((0, found)), np.zeros(len(base.labels), np.int32)
     for run in range(most):
@@ -109,7 +109,7 @@ def judge_clusters(
         np.mean(seeds, axis=0),
         separation,
     )
-    clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures)))
+    clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures), strict=False))
     tell(progress, 1)
     runs = len(scores)
     return Verdicts(base.centers, base.labels, clusters, (runs - lost) / runs, runs, k)

@@ -70,7 +70,7 @@ class Inspector:
         label, tag = "Refitting without them…", (len(places), hash(places.tobytes()))
         return self._stage(label, inspection.what_if, self.k, places, tag=tag)
 
-    def report(self) -> "Report":
+    def report(self) -> Report:
         """Everything, for the downloads."""
         from clustering.ui.report import Report
 
