@@ -3,32 +3,27 @@
 Each name loads on first use, so importing the package costs next to nothing.
 """
 
-from importlib import import_module
-from typing import Any
+lazy from clustering.algorithms.coreset_api import cluster_coreset, coreset
+lazy from clustering.algorithms.online.replay import replay
+lazy from clustering.algorithms.online.stream import Stream
+lazy from clustering.algorithms.race import dl_sampling
+lazy from clustering.data.reading import read_points
+lazy from clustering.estimator import StableKMeans
+lazy from clustering.measures.coreset_tv import coreset_deletion_tv, coreset_influence
+lazy from clustering.measures.exact import exact_distribution
+lazy from clustering.measures.tv import deletion_tv, influence
 
-_HOMES = {
-    "dl_sampling": "algorithms.race",
-    "coreset": "algorithms.coreset_api",
-    "cluster_coreset": "algorithms.coreset_api",
-    "influence": "measures.tv",
-    "deletion_tv": "measures.tv",
-    "coreset_influence": "measures.coreset_tv",
-    "coreset_deletion_tv": "measures.coreset_tv",
-    "exact_distribution": "measures.exact",
-    "replay": "algorithms.online.replay",
-    "Stream": "algorithms.online.stream",
-    "StableKMeans": "estimator",
-    "read_points": "data.reading",
-}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "StableKMeans",
+    "Stream",
+    "cluster_coreset",
+    "coreset",
+    "coreset_deletion_tv",
+    "coreset_influence",
+    "deletion_tv",
+    "dl_sampling",
+    "exact_distribution",
+    "influence",
+    "read_points",
+    "replay",
+]

@@ -6,13 +6,21 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
+lazy import tomllib
+lazy from importlib import metadata
 
 from clustering import limits
-
-if TYPE_CHECKING:
-    from clustering.arrays import Progress
-    from clustering.ui.report import Report
+lazy from clustering.algorithms import checks
+lazy from clustering.algorithms.keys import content_keys
+lazy from clustering.arrays import Progress
+lazy from clustering.data.reading import choose_points, read_file
+lazy from clustering.data.space import Space
+lazy from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
+lazy from clustering.ui import report as exports
+lazy from clustering.ui.launch import launch
+lazy from clustering.ui.report import Report
+lazy from clustering.ui.report_text import printable, report_text
 
 _HELP = """\
 usage: kstable [FILE] [Streamlit options]
@@ -37,15 +45,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "--version" in args:
         print(f"kstable {_version()}")
         return 0
-    from clustering.ui.launch import launch
-
     return launch(args)
 
 
 def _version() -> str:
-    import tomllib
-    from importlib import metadata
-
     try:
         return metadata.version("kstable")
     except metadata.PackageNotFoundError:  # run from a clone
@@ -118,8 +121,6 @@ def _run(args: list[str]) -> int:
         status.clear()
         return 130
     except (ValueError, OSError, MemoryError) as error:
-        from clustering.ui.report_text import printable
-
         status.clear()
         print(f"kstable: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
         return 2
@@ -127,10 +128,6 @@ def _run(args: list[str]) -> int:
 
 
 def _inspect(options: argparse.Namespace, status: _Status) -> str:
-    from clustering.algorithms import checks
-    from clustering.ui import report as exports
-    from clustering.ui.report_text import report_text
-
     if options.k is not None:
         checks.whole("k", options.k, 1, limits.K)
     checks.whole("the seed", options.seed, 0, limits.SEED)
@@ -173,12 +170,6 @@ def _check_outputs(source: Path, paths: list[Path]) -> None:
 
 
 def _examine(options: argparse.Namespace, status: _Status) -> Report:
-    from clustering.algorithms.keys import content_keys
-    from clustering.data.reading import choose_points, read_file
-    from clustering.data.space import Space
-    from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
-    from clustering.ui.report import Report
-
     table = read_file(options.file, sheet=options.sheet)
     chosen = choose_points(table, options.columns)
     standardize = chosen.standardize if options.standardize is None else options.standardize

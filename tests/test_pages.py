@@ -1,5 +1,8 @@
 """Seeded random sequences of edits, undo, settings and page switches, on ordinary and odd data."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -142,3 +145,11 @@ def test_events_count_once_however_often_they_are_sent():
     for queue in (events[:2], events, events):
         app.show("playground", {"mailbox": {"events": {"client": "a", "queue": queue}}})
     assert (len(app.desk.scene.edits), app.session.ack) == (3, 3)
+
+
+def test_the_first_picture_waits_for_no_heavy_library():
+    code = (
+        "import sys, app, clustering.ui.views.compare, clustering.ui.views.edits;"
+        "print({'pyarrow', 'sklearn', 'scipy', 'pandas', 'jinja2'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+lazy from sklearn.cluster import KMeans, kmeans_plusplus
+lazy from threadpoolctl import ThreadpoolController
 
 from clustering.algorithms.interface import Algorithm, Guarantee, Problem, Solution
 from clustering.arrays import Floats
@@ -19,8 +21,6 @@ _ONE_THREAD_BELOW = 2_000_000  # rows × k; more threads gain little, and stall 
 
 @cache
 def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController().select(user_api="openmp")
 
 
@@ -32,7 +32,6 @@ def kmeans(
     checkpoint: Callable[[], object] = lambda: None,
 ) -> tuple[Floats, int]:
     """The centers that hold a row, and about how many distances it took to find them."""
-    from sklearn.cluster import KMeans, kmeans_plusplus
 
     def restart(X: Floats, count: int, random_state: Any) -> Floats:
         checkpoint()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,11 @@ from clustering.arrays import Floats, Ints
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.samples import SAMPLES
 from clustering.data.space import Space
+lazy from clustering.data.export import csv_bytes
+lazy from clustering.data.reading import Table, choose_points, read_table
 
-if TYPE_CHECKING:
-    from clustering.data.reading import Table
+# A dataclass evaluates its annotations, which would load Arrow; an alias is not looked into.
+type Cells = Table | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Dataset:
     file_rows: int  # skipped rows included; ids from here on are for added points
     standardize: bool = False
     source: Recipe | str | None = None  # a recipe or a sample's name; None for a user's own data
-    table: Table | None = None
+    table: Cells = None
     workbook: bytes | None = None  # kept only so that another sheet can be chosen
     shown: int = 2  # principal axes to draw, if there are more than three columns
 
@@ -44,7 +45,7 @@ class Dataset:
         """The scaling and the projection."""
         return Space.fit(self.raw, self.standardize, self.shown)
 
-    def cells(self) -> Table | None:
+    def cells(self) -> Cells:
         """All columns of the file or the sample, if there is one."""
         return _sample_table(self.source) if isinstance(self.source, str) else self.table
 
@@ -62,9 +63,6 @@ class Dataset:
 
 @cache
 def _sample_table(name: str) -> Table:
-    from clustering.data.export import csv_bytes
-    from clustering.data.reading import read_table
-
     records = SAMPLES[name].records()
     columns = {column: [record[column] for record in records] for column in records[0]}
     return read_table(csv_bytes(columns), f"{name}.csv")
@@ -84,8 +82,6 @@ def from_source(source: Recipe | str) -> Dataset:
 
 def from_table(name: str, table: Table, columns: Sequence[str] | None = None) -> Dataset:
     """Columns of a user's file; by default the likeliest."""
-    from clustering.data.reading import choose_points
-
     chosen = choose_points(table, columns)
     names, ids = tuple(chosen.columns), chosen.ids
     return Dataset(name, chosen.points, names, ids, table.rows, chosen.standardize, None, table)
@@ -93,7 +89,5 @@ def from_table(name: str, table: Table, columns: Sequence[str] | None = None) ->
 
 def from_bytes(name: str, content: bytes, sheet: str | None = None) -> Dataset:
     """An upload, or pasted text."""
-    from clustering.data.reading import read_table
-
     table = read_table(content, name, sheet=sheet)
     return replace(from_table(name, table), workbook=content if table.sheets[1:] else None)

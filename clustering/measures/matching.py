@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 from clustering.algorithms.distances import Ruler
 from clustering.arrays import Floats, Ints
@@ -21,8 +22,6 @@ def match(old: Floats, new: Floats) -> Ints:
     nearest = gaps.argmin(axis=1)
     if len(set(nearest.tolist())) == len(new):
         return nearest
-    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
-
     rows, columns = linear_sum_assignment(gaps)
     partners[rows] = columns
     return partners

@@ -10,6 +10,7 @@ import streamlit as st
 
 from clustering.measures.trials import Rate
 from clustering.ui.palette import OURS, THEORY
+lazy from clustering.data.export import csv_bytes
 
 Style = Literal["dots", "diamonds", "line", "dashed", "dotted", "bars", "hatched"]
 Columns = Callable[[], Mapping[str, Any]]  # a table that is made only if it is asked for
@@ -98,8 +99,6 @@ def _columns(series: Sequence[Series], x: str, y: str, origin: Mapping[str, Any]
 
 def as_csv(columns: Columns) -> bytes:
     """The table as a file."""
-    from clustering.data.export import csv_bytes  # Arrow is slow to import
-
     return csv_bytes(columns())
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+lazy from PIL import Image, ImageDraw
 
 from clustering.algorithms.keys import generator
 from clustering.arrays import Floats, Ints
@@ -24,8 +25,6 @@ def _rng(desk: Desk, event: Event) -> np.random.Generator:
 
 def _enclosed(desk: Desk, event: Event) -> Ints:
     """The live rows under a box, a lasso or an eraser's stroke."""
-    from PIL import Image, ImageDraw
-
     scene, margin = desk.scene, min(float(event.get("radius", 0)), 200)
     path = np.clip(
         np.array(event["path"], float).reshape(-1, 2), -_MOST_PIXELS / 2, _MOST_PIXELS / 2

@@ -5,6 +5,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
+lazy from streamlit.web.cli import main
+
 from clustering import limits
 from clustering.data import storage
 from clustering.data.dataset import from_bytes, from_source
@@ -46,8 +48,6 @@ def launch(arguments: list[str]) -> int:
                 print(f"kstable: {cause}", file=sys.stderr)
                 return 1
             break
-    from streamlit.web.cli import main
-
     package = Path(__file__).parents[1]
     home = package / "_app" if (package / "_app").is_dir() else package.parent
     main(["run", str(home / "app.py"), *options], prog_name="kstable")

@@ -3,6 +3,8 @@
 from importlib.resources import files
 from itertools import accumulate
 
+lazy from jinja2 import Environment, StrictUndefined
+
 from clustering.measures.inspection import verdicts, words
 from clustering.ui import palette
 from clustering.ui.report_data import Report, centers_csv, rows_csv, summary
@@ -17,8 +19,6 @@ _CELL, _LINE = 36, 80  # characters
 
 def report_html(report: Report) -> bytes:
     """The report. The template escapes every value."""
-    from jinja2 import Environment, StrictUndefined
-
     engine = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     source = files("clustering.ui").joinpath("report.html").read_text(encoding="utf-8")
     suggestion = report.suggestion

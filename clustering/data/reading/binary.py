@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from pyarrow.parquet import ParquetFile
 
 from clustering.data.reading import arrow
 from clustering.data.reading.numbers import holds_numbers
@@ -15,8 +16,6 @@ from clustering.data.reading.values import spell
 
 
 def read_parquet(data: bytes) -> Table:
-    from pyarrow.parquet import ParquetFile
-
     about = ParquetFile(pa.BufferReader(data)).metadata
     check_shape(about.num_rows, about.num_columns)
     schema = [about.schema.column(j) for j in range(about.num_columns)]

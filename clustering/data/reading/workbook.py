@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from zipfile import ZipFile
 
+lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from clustering.data.reading.refusals import (
     MARGIN,
     NO_ROWS,
@@ -26,8 +28,6 @@ _SHARED = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 
 def read_workbook(data: bytes, sheet: str | None) -> Table:
     """The given sheet, or else the visible one with the most numbers to cluster."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = [s.name for s in sheets]

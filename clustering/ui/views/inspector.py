@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from clustering.data.scene import Scene
 from clustering.measures import inspection
 from clustering.ui import model
 from clustering.ui.jobs import wait_for
-
-if TYPE_CHECKING:
-    from clustering.ui.report import Report
+lazy from clustering.ui.report import Report
 
 T = TypeVar("T")
 
@@ -72,8 +70,6 @@ class Inspector:
 
     def report(self) -> Report:
         """Everything, for the downloads."""
-        from clustering.ui.report import Report
-
         scene, data = self.scene, self.scene.data
         raw = np.vstack([data.raw, scene.added()])[self.rows]
         source = (data.name, data.columns, raw, self.ids, data.space, data.standardize)

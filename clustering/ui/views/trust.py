@@ -18,6 +18,8 @@ from clustering.ui.charts import Series, axis
 from clustering.ui.session import Desk
 from clustering.ui.views.inspector import Inspector
 from clustering.ui.views.linked import linked_table, top
+lazy from clustering.data.reading.table import unique_names
+lazy from clustering.ui.report import centers_csv, report_html, rows_csv
 
 _OTHER_COLUMNS = 40
 
@@ -132,8 +134,6 @@ def _cells(case: Inspector, places: Ints) -> dict[str, Any]:
 
 def rows(desk: Desk, case: Inspector, tint: str) -> None:
     """The most influential rows, or the least sure, with the file's other columns."""
-    from clustering.data.reading.table import unique_names
-
     by_confidence = tint == "confidence"
     found = says.confidence(case.verdicts) if by_confidence else None
     st.markdown(found or says.influential(case.influence, case.ids))
@@ -194,8 +194,6 @@ def removal(case: Inspector, found: WhatIf, own: bool) -> None:
 
 def downloads(case: Inspector) -> None:
     """A button for each file to take away."""
-    from clustering.ui.report import centers_csv, report_html, rows_csv
-
     report = case.report()
     for label, write, name in (
         ("Rows with cluster, confidence and influence (CSV)", rows_csv, "rows.csv"),
