@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from clustering.ui import server, shell
+from clustering.server import routes
+from clustering.ui.widgets import shell
 
 PAGES = ("playground", "data", "algorithms", "sensitivity", "stream", "inspect", "lesson")
 
 
 def main() -> None:
-    st.set_page_config(page_title="kstable", page_icon=server.ICON, layout="wide")
+    st.set_page_config(page_title="kstable", page_icon=routes.ICON, layout="wide")
     pages = [
         st.Page(f"pages/{name}.py", title=name.title(), default=name == PAGES[0]) for name in PAGES
     ]
@@ -17,6 +18,6 @@ def main() -> None:
     page.run()
 
 
-server.stay_offline()
-server.share_one_heap()
-app = st.App(main, routes=server.routes(), on_script_error=shell.apologize)
+routes.stay_offline()
+routes.share_one_heap()
+app = st.App(main, routes=routes.routes(), on_script_error=shell.apologize)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import clustering as c
-from clustering.arrays import Floats
+from clustering.core.arrays import Floats
 from clustering.data.export import csv_bytes
 from clustering.data.generators import Recipe
 from clustering.data.reading import read_points

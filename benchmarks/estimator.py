@@ -10,12 +10,12 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row, best_of, peer_time
-from clustering.algorithms.race import dl_sampling
-from clustering.algorithms.solvers import solve
-from clustering.arrays import Floats
+from clustering.core.arrays import Floats
 from clustering.data.reading import read_points
 from clustering.estimator import StableKMeans
 from clustering.measures.matching import compare
+from clustering.methods.race import dl_sampling
+from clustering.methods.solvers import solve
 
 # The least sums of squares that are known, on the unscaled coordinates.
 BEST_KNOWN = {

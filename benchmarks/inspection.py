@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.estimator import blobs, real_files
 from benchmarks.timing import Row, best_of, peer_time, seconds
-from clustering.arrays import Floats, Ints
-from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
-from clustering.measures.inspection.resampling import jaccards, overlaps
-from clustering.measures.inspection.verdicts import RESAMPLES
+from clustering.core.arrays import Floats, Ints
+from clustering.inspection import find_influence, judge_clusters, suggest_k, what_if
+from clustering.inspection.resampling import jaccards, overlaps
+from clustering.inspection.verdicts import RESAMPLES
 
 COMPARED = {
     "airports.csv": 8,

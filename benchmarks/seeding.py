@@ -10,7 +10,7 @@ from sklearn.cluster import kmeans_plusplus
 import clustering as c
 from benchmarks.cases import cases
 from benchmarks.timing import Row, best_of, peer_time
-from clustering.arrays import Floats
+from clustering.core.arrays import Floats
 from clustering.data.generators import Recipe
 
 _DELETIONS = 400

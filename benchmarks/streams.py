@@ -10,7 +10,7 @@ from sklearn.cluster import MiniBatchKMeans
 
 import clustering as c
 from benchmarks.timing import Row, best_of, peer_time
-from clustering.arrays import Floats
+from clustering.core.arrays import Floats
 from clustering.data.generators import Recipe
 from clustering.measures.streams import change_floor
 

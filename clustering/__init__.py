@@ -3,15 +3,15 @@
 Each name loads on first use, so importing the package costs next to nothing.
 """
 
-lazy from clustering.algorithms.coreset_api import cluster_coreset, coreset
-lazy from clustering.algorithms.online.replay import replay
-lazy from clustering.algorithms.online.stream import Stream
-lazy from clustering.algorithms.race import dl_sampling
 lazy from clustering.data.reading import read_points
 lazy from clustering.estimator import StableKMeans
 lazy from clustering.measures.coreset_tv import coreset_deletion_tv, coreset_influence
 lazy from clustering.measures.exact import exact_distribution
 lazy from clustering.measures.tv import deletion_tv, influence
+lazy from clustering.methods.coreset_api import cluster_coreset, coreset
+lazy from clustering.methods.online.replay import replay
+lazy from clustering.methods.online.stream import Stream
+lazy from clustering.methods.race import dl_sampling
 
 __all__ = [
     "StableKMeans",

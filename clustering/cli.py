@@ -11,16 +11,16 @@ lazy import tomllib
 lazy from importlib import metadata
 
 from clustering import limits
-lazy from clustering.algorithms import checks
-lazy from clustering.algorithms.keys import content_keys
-lazy from clustering.arrays import Progress
+lazy from clustering.core import checks
+lazy from clustering.core.arrays import Progress
+lazy from clustering.core.keys import content_keys
 lazy from clustering.data.reading import choose_points, read_file
 lazy from clustering.data.space import Space
-lazy from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
-lazy from clustering.ui import report as exports
-lazy from clustering.ui.launch import launch
-lazy from clustering.ui.report import Report
-lazy from clustering.ui.report_text import printable, report_text
+lazy from clustering.inspection import find_influence, judge_clusters, suggest_k, what_if
+lazy from clustering.reports import html as exports
+lazy from clustering.reports.html import Report
+lazy from clustering.reports.text import printable, report_text
+lazy from clustering.server.launch import launch
 
 _HELP = """\
 usage: kstable [FILE] [Streamlit options]

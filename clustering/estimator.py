@@ -17,13 +17,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clustering.algorithms import checks
-from clustering.algorithms.distances import Ruler, blocks
-from clustering.algorithms.keys import content_keys, coordinate_hashes, generator
-from clustering.algorithms.solvers.assignment import distances, nearest_labels, own_gaps
-from clustering.algorithms.solvers.problem import Problem
-from clustering.algorithms.stable import stable_fit
-from clustering.arrays import Floats, Ints, Keys
+from clustering.core import checks
+from clustering.core.arrays import Floats, Ints, Keys
+from clustering.core.distances import Metric, blocks
+from clustering.core.keys import content_keys, coordinate_hashes, generator
+from clustering.core.nearest import distances, nearest_labels, own_rdist
+from clustering.methods.solvers.problem import Problem
+from clustering.methods.stable import stable_fit
 
 _PROBE = 8_192
 
@@ -80,7 +80,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
         weights = _weights(sample_weight, len(points))
         tags = _default_keys(points) if keys is None else _keys(keys, len(points))
-        fit = stable_fit(Problem(points, weights, Ruler.fit(points), seed, tags), k)
+        fit = stable_fit(Problem(points, weights, Metric.fit(points), seed, tags), k)
         found = len(fit.centers)
         if found < k:
             message = f"X has only {found} distinct points, fewer than n_clusters={k}."
@@ -101,10 +101,10 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         """(n_samples, n_clusters): each row's distance to each center."""
         given = self._checked(X)
         points, centers = given.astype(np.float64, copy=False), self._doubles()
-        ruler = self._ruler(points)
+        metric = self._metric(points)
         table = np.empty((len(points), len(centers)), given.dtype)
         for block in blocks(len(points), 4_096):
-            table[block] = distances(ruler.table(points[block], centers), ruler).T
+            table[block] = distances(metric.table(points[block], centers), metric).T
         return table
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
@@ -120,15 +120,15 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
     def _doubles(self) -> Floats:
         return np.asarray(self.cluster_centers_, np.float64)
 
-    def _ruler(self, points: Floats) -> Ruler:
-        return Ruler(wide=Ruler.fit(points).wide or Ruler.fit(self._doubles()).wide)
+    def _metric(self, points: Floats) -> Metric:
+        return Metric(extreme=Metric.fit(points).extreme or Metric.fit(self._doubles()).extreme)
 
     def _labels(self, points: Floats) -> Ints:
-        return nearest_labels(points, self._doubles(), self._ruler(points))
+        return nearest_labels(points, self._doubles(), self._metric(points))
 
     @np.errstate(over="ignore")
     def _inertia(self, points: Floats, labels: Ints, weights: Floats | None) -> float:
-        squares = own_gaps(points, self._doubles(), labels, Ruler())
+        squares = own_rdist(points, self._doubles(), labels, Metric())
         return float(
             squares.sum() if weights is None else squares[weights > 0] @ weights[weights > 0]
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clustering.arrays import Ints
+from clustering.core.arrays import Ints
 
 LISTED = 12
 

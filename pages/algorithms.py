@@ -4,11 +4,13 @@ import math
 
 import streamlit as st
 
-from clustering.algorithms.solvers import solver_label
+from clustering.engine import results
 from clustering.measures.quality import seeding_ratio
-from clustering.ui import controls, model, session, shell, words
-from clustering.ui.jobs import wait_for
-from clustering.ui.views import coresets, league, sampling, solving
+from clustering.methods.solvers import solver_label
+from clustering.ui.algorithms import comparison, coresets, sampling, solving
+from clustering.ui.runtime import session
+from clustering.ui.runtime.jobs import wait_for
+from clustering.ui.widgets import controls, shell, words
 
 TABS = {
     "sampling": "Sampling",
@@ -19,21 +21,22 @@ TABS = {
     "table": "All compared",
 }
 
-desk, heading = session.desk(), shell.Heading()
-scene, settings = desk.scene, desk.scene.settings
-controls.needs_rows(desk, heading, 2)
+workspace, heading = session.workspace(), shell.Heading()
+scene, settings = workspace.scene, workspace.scene.settings
+controls.needs_rows(workspace, heading, 2)
 with controls.row("algorithms"):
     tab = controls.choice("View", TABS, "algorithms-tab")
     controls.setting(
-        desk, "solver" if tab == "solvers" else "k", width=230 if tab == "solvers" else 165
+        workspace, "solver" if tab == "solvers" else "k", width=230 if tab == "solvers" else 165
     )
     if tab in ("coreset", "accuracy"):
-        heading.name(scene := coresets.roomy(scene))
-        controls.settings_menu(desk, ["size", "eps", "solver", "ell", "seed"])
+        heading.name(scene := coresets.large_enough(scene))
+        controls.settings_menu(workspace, ["size", "eps", "solver", "ell", "seed"])
     else:
-        controls.setting(desk, "ell", width=215)
+        controls.setting(workspace, "ell", width=215)
         controls.settings_menu(
-            desk, ["seed", *{"table": ["size", "eps", "n_init"], "solvers": ["k"]}.get(tab, [])]
+            workspace,
+            ["seed", *{"table": ["size", "eps", "n_init"], "solvers": ["k"]}.get(tab, [])],
         )
 
 if tab == "sampling":
@@ -41,11 +44,11 @@ if tab == "sampling":
         "The farther a row is from every center, the likelier it is to be the next",
         "D^ℓ-sampling: raise ℓ, and the far rows take over.",
     )
-    sampling.rounds(desk, scene)
+    sampling.rounds(workspace, scene)
     runs = 64 if scene.rows * settings.k <= 1_000_000 else 8
     found = wait_for(
-        model.key(scene, "ratio"),
-        lambda p: seeding_ratio(model.problem(scene), runs, p),
+        results.key(scene, "ratio"),
+        lambda p: seeding_ratio(results.problem(scene), runs, p),
         "Costing the seeds…",
     )
     exact = found.kind == "exact"
@@ -56,7 +59,7 @@ if tab == "sampling":
         f"times {words.number(2**settings.ell * math.log(max(settings.k, 2)))} (bound)."
     )
 elif tab == "clocks":
-    again, others = sampling.clock_race(desk, scene)
+    again, others = sampling.clock_race(workspace, scene)
     finding = f"Delete one winner, and {again} of the other {others} win again"
     heading.say(
         finding if others else "With one center there is no race: the least ticket wins",
@@ -65,7 +68,7 @@ elif tab == "clocks":
 elif tab == "solvers":
     solver = solver_label(settings.solver, settings.ell)
     try:
-        gain = solving.solver_steps(desk, scene)
+        gain = solving.solver_steps(workspace, scene)
         heading.say(
             f"{solver} brings the cost to {words.percent(gain)} of where it began",
             "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swaps.",
@@ -73,7 +76,7 @@ elif tab == "solvers":
     except ValueError as error:
         heading.say(f"{solver} cannot take this data", words.sentence(str(error)))
 elif tab == "coreset":
-    excess, size = coresets.stages(desk, scene, spare=300), model.problem(scene).size
+    excess, size = coresets.stages(workspace, scene, spare=300), results.problem(scene).size
     heading.say(
         f"{words.count(size, 'weighted row')} stand in for {int(scene.live().sum()):,}, "
         f"at {words.number(excess)} times the best cost found",
@@ -92,4 +95,4 @@ else:
         "What each algorithm costs, and how much one deletion moves it",
         "All on the same data, with the same k, ℓ and seeds.",
     )
-    league.league(scene)
+    comparison.league(scene)

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from clustering.ui import controls, session, shell
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board, buttons
-from clustering.ui.views import compare, shaping, sources
+from clustering.ui.data import shaping, sources
+from clustering.ui.playground import boards
+from clustering.ui.runtime import session
+from clustering.ui.widgets import controls, shell
 
 WAYS = {
     "Generate": sources.generate,
@@ -14,29 +16,29 @@ WAYS = {
     "Draw": sources.canvas,
 }
 
-desk = session.desk()
-scene = desk.scene
+workspace = session.workspace()
+scene = workspace.scene
 shell.Heading().say(
     "Choose your points", "Whatever you choose here is what every other page works on."
 )
 left, right = st.columns([5, 9], gap="large")
 with left:
-    sources.upload(desk)
+    sources.upload(workspace)
     way = controls.choice("Source", {name: name for name in WAYS}, "way")
-    WAYS[way](desk)
+    WAYS[way](workspace)
 with right:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        shaping.columns(desk)
-        shaping.scaling(desk)
+        shaping.columns(workspace)
+        shaping.scaling(workspace)
     shaping.notes(scene.data)
     with controls.row("data"):
-        controls.setting(desk, "k", width=165)
+        controls.setting(workspace, "k", width=165)
         if way == "Draw":
-            buttons("draw", desk, compare.actions(desk, "undo", "redo"))
+            buttons("draw", workspace, boards.actions(workspace, "undo", "redo"))
         shell.go_back("back")
         st.page_link("pages/playground.py", label="To the Playground →")
     tools = ("brush", "stamp", "erase", "move", "add", "look") if way == "Draw" else ("look",)
     spare = 335 + 40 * (way == "Draw") + 45 * (scene.data.table is not None)
-    key = compare.key(scene, [scene.settings.left])
+    key = boards.key(scene, [scene.settings.left])
     base = payloads.base(scene, tools=tools, toolbar=way == "Draw", key=key, spare=spare)
-    Board("data", desk, base).show(compare.picture(desk, scene, scene.settings.left, 0))
+    Board("data", workspace, base).show(boards.picture(workspace, scene, scene.settings.left, 0))

@@ -5,47 +5,49 @@ from functools import partial
 import streamlit as st
 
 from clustering import limits
-from clustering.measures.inspection import words as says
-from clustering.ui import controls, session, shell
+from clustering.inspection import words as says
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
-from clustering.ui.views import shaping, sources, trust
-from clustering.ui.views.inspector import Inspector
+from clustering.ui.data import shaping, sources
+from clustering.ui.inspect import trust
+from clustering.ui.inspect.inspector import Inspector
+from clustering.ui.runtime import session
+from clustering.ui.widgets import controls, shell
 
 TABS = {"verdicts": "Verdicts", "k": "Choosing k", "rows": "Rows", "removal": "What if"}
 KS = {k: str(k or "Suggested") for k in range(limits.K + 1)}
 TINTS = {"cluster": "Clusters", "confidence": "Confidence", "influence": "Influence"}
 
-desk, heading = session.desk(), shell.Heading(terms=says.GLOSSARY)
-scene, state = desk.scene, st.session_state
+workspace, heading = session.workspace(), shell.Heading(terms=says.GLOSSARY)
+scene, state = workspace.scene, st.session_state
 heading.say("Can these clusters be trusted?", "Drop in a file, or inspect the data in use.")
 
 
 def choose_k(k: int) -> None:
-    state["own-k"] = desk.scene.data.digest if k else None  # new data gets a new suggestion
+    state["own-k"] = workspace.scene.data.digest if k else None  # new data gets a new suggestion
     if k:
-        desk.adjust(k=k)
+        workspace.adjust(k=k)
 
 
 suggest = state.get("own-k") != scene.data.digest
 with controls.row("inspect"):
-    sources.upload(desk, compact=True)
+    sources.upload(workspace, compact=True)
     picker = partial(st.selectbox, "k", list(KS), format_func=KS.__getitem__, width=160)
     controls.mirror(picker, "inspect-k", 0 if suggest else scene.settings.k, choose_k)
-    shaping.scaling(desk)
+    shaping.scaling(workspace)
     choices = "Sheet, columns" if scene.data.workbook else "Columns" if scene.data.table else "Seed"
     if (options := controls.popover(choices, "inspect-menu")).open:
         with options, st.container(width=460):
-            shaping.columns(desk)
-            controls.setting(desk, "seed")
+            shaping.columns(workspace)
+            controls.setting(workspace, "seed")
     saving = controls.popover("Download", "inspect-files")
 shaping.notes(scene.data)
-controls.needs_rows(desk, heading, 2)
+controls.needs_rows(workspace, heading, 2)
 
-case, chosen = Inspector(scene, suggest), desk.selected()
-if len(chosen) and state.get("inspect-selection") is not desk.selection:
+case, chosen = Inspector(scene, suggest), workspace.selected()
+if len(chosen) and state.get("inspect-selection") is not workspace.selection:
     state["inspect-tab"] = "removal" if state.get("inspect-tab") == "removal" else "rows"
-state["inspect-selection"] = desk.selection
+state["inspect-selection"] = workspace.selection
 left, right = st.columns([6, 5], gap="medium")
 tab = controls.choice("View", TABS, "inspect-tab", right)
 with left:
@@ -54,7 +56,7 @@ with left:
     if tab == "removal":
         key[1:] = [("ghost", "was here"), ("gone", "removed")]
     base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=385)
-    board = Board("inspect", desk, base | {"firstCluster": 0})  # numbered as in the downloads
+    board = Board("inspect", workspace, base | {"firstCluster": 0})  # numbered as in the downloads
 colours = {"tint": "cluster" if tint == "cluster" else "heat"}
 if tab != "removal":
     board.show(trust.picture(case, chosen) | colours)
@@ -70,7 +72,7 @@ with right:
     elif tab == "k":
         trust.curves(case)
     elif tab == "rows":
-        trust.rows(desk, case, tint)
+        trust.rows(workspace, case, tint)
     else:
         places = case.rows.searchsorted(chosen) if len(chosen) else case.influence.strongest
         found = case.without(places) if 0 < len(places) < len(case.rows) else None

@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.ui import controls, session, shell
 from clustering.ui.lesson.steps import STEPS
+from clustering.ui.runtime import session
+from clustering.ui.widgets import controls, shell
 
 visitor = session.current()
 visitor.step = number = min(max(visitor.step, 0), len(STEPS) - 1)
@@ -14,8 +15,8 @@ case = next(
     (name for name in cases if name == st.session_state.get("lesson-case")), next(iter(cases))
 )
 step = cases[case]
-desk = session.desk(f"lesson-{number + 1}{case}", step.start)
-shell.Heading(desk.scene).say(step.heading)
+workspace = session.workspace(f"lesson-{number + 1}{case}", step.start)
+shell.Heading(workspace.scene).say(step.heading)
 
 
 def go(to: int) -> None:
@@ -39,7 +40,7 @@ with controls.row("lesson"):
         controls.choice("Case", {name: name for name in cases}, "lesson-case")
     st.space("stretch")
     if st.button(f"Open this in {step.page.title()}"):
-        session.desk().open(desk.scene, loaned=True)
+        session.workspace().open(workspace.scene, loaned=True)
         st.session_state.update(step.controls)
         st.switch_page(f"pages/{step.page}.py")
 
@@ -49,6 +50,6 @@ with prose.container(key="prose"):
     figures = st.container()
     knobs = st.container(border=True)
     knobs.markdown(f"**Try it.** {step.task}")
-with picture.container(key=desk.name):
-    facts = step.show(desk, knobs)
+with picture.container(key=workspace.name):
+    facts = step.show(workspace, knobs)
 figures.markdown(step.figures.format(**facts))

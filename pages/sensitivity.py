@@ -3,10 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from clustering.algorithms.interface import Guarantee
-from clustering.algorithms.keys import generator
-from clustering.ui import controls, session, shell, words
-from clustering.ui.views import coresets, enumeration, influence, pitfalls, sweeps
+from clustering.core.keys import generator
+from clustering.methods.interface import Guarantee
+from clustering.ui.algorithms import coresets
+from clustering.ui.runtime import session
+from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
+from clustering.ui.widgets import controls, shell, words
 
 TABS = {
     "rows": "Which rows matter",
@@ -29,9 +31,9 @@ PITFALLS = {
     "lloyd": "take the TV of Lloyd's means",
 }
 
-desk, heading = session.desk(), shell.Heading()
-scene, settings = desk.scene, desk.scene.settings
-controls.needs_rows(desk, heading, 2)
+workspace, heading = session.workspace(), shell.Heading()
+scene, settings = workspace.scene, workspace.scene.settings
+controls.needs_rows(workspace, heading, 2)
 bar = controls.row("sensitivity")
 with bar:
     tab = controls.choice("View", TABS, "sensitivity-tab")
@@ -39,12 +41,12 @@ with bar:
 if tab == "rows":
     usual = 256 if scene.rows * settings.k <= 200_000 else 16 if scene.rows > 300_000 else 64
     with bar:
-        controls.setting(desk, "k", width=165)
+        controls.setting(workspace, "k", width=165)
         whose = controls.menu("Of", SUBJECTS, "whose", width=185)
         runs = controls.amount("Runs", (2, 16, 64, 256, 2_048), f"runs-{usual}", usual, width=150)
         more = ["size", "eps"] * (whose is Guarantee.CORESET)
-        controls.settings_menu(desk, ["ell", "seed", *more])
-    influence.row_influence(desk, heading, whose, runs)
+        controls.settings_menu(workspace, ["ell", "seed", *more])
+    influence.row_influence(workspace, heading, whose, runs)
 
 elif tab == "exact":
     live = np.flatnonzero(scene.live())
@@ -55,10 +57,10 @@ elif tab == "exact":
         k = controls.amount("k", range(1, n + 1), f"few-k-{n}", 2, width=100)
         letters = dict(enumerate(enumeration.LETTERS[:n]))
         victim = controls.menu("Delete", letters, f"victim-{n}", width=140)
-        controls.settings_menu(desk, ["ell", "seed"])
+        controls.settings_menu(workspace, ["ell", "seed"])
     if len(live) > most:
         live = generator(settings.seed, "few").choice(live, most, replace=False)
-    tv, chances = enumeration.tiny_case(desk, scene, live[:n], k, victim)
+    tv, chances = enumeration.tiny_case(workspace, scene, live[:n], k, victim)
     heading.say(
         f"Deleting {letters[victim]} is a TV distance of {words.percent(tv, 3)}: "
         "the chance that it was a center",
@@ -73,8 +75,8 @@ elif tab == "sweeps":
         usual = 5_000 if of_coreset else 500
         count = controls.amount("Trials", (10, 100, 500, 5_000), f"of-{usual}", usual, width=160)
         if of_coreset:
-            heading.name(scene := coresets.roomy(scene))
-        controls.settings_menu(desk, ["k", "ell", "seed", *["size", "eps"] * of_coreset])
+            heading.name(scene := coresets.large_enough(scene))
+        controls.settings_menu(workspace, ["k", "ell", "seed", *["size", "eps"] * of_coreset])
     lead = "Each dot counts real deletions of a random row. Whiskers are 95% intervals."
     heading.say("Measured beside predicted", lead)
     pairs = (sweeps.coreset_sweep if of_coreset else sweeps.seeding_sweep)(scene, setting, count)
@@ -88,9 +90,9 @@ elif tab == "sweeps":
 else:
     with bar:
         pitfall = controls.menu("Why not", PITFALLS, "pitfall", width=330)
-        controls.setting(desk, "k", width=165)
+        controls.setting(workspace, "k", width=165)
         if pitfall == "jitter":
-            heading.name(scene := coresets.roomy(scene))
+            heading.name(scene := coresets.large_enough(scene))
     heading.say(f"Why not {PITFALLS[pitfall]}?")
     if pitfall == "reruns":
         _, same, coupled = (words.percent(rate.value) for rate in pitfalls.reruns(scene).values())

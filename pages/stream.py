@@ -4,26 +4,28 @@ from functools import partial
 
 import streamlit as st
 
+from clustering.engine import results, traces
+from clustering.engine.traces import ONLINE
 from clustering.measures.streams import ORDERS, change_floor
-from clustering.ui import charts, controls, model, session, shell, words
 from clustering.ui.board.standalone import standalone
-from clustering.ui.views import orders, streaming, traces
-from clustering.ui.views.traces import ONLINE
+from clustering.ui.runtime import session
+from clustering.ui.stream import orders, streaming
+from clustering.ui.widgets import charts, controls, shell, words
 
 LABELS = {name: entry.label for name, entry in ONLINE.items()}
 
-desk, heading = session.desk(), shell.Heading()
-scene = desk.scene
-controls.needs_rows(desk, heading, 2)
-asked, hidden = model.problem(scene), {"label_visibility": "collapsed"}
+workspace, heading = session.workspace(), shell.Heading()
+scene = workspace.scene
+controls.needs_rows(workspace, heading, 2)
+asked, hidden = results.problem(scene), {"label_visibility": "collapsed"}
 with controls.row("stream"):
     tab = controls.choice("View", {"one": "One stream", "many": "Many orders"}, "stream-tab")
     left = controls.menu("Left", LABELS, "stream-left", "race", width=205, **hidden)
     right = controls.menu("Right", LABELS, "stream-right", "lazy", width=205, **hidden)
     order = controls.menu("Order", ORDERS, "order", width=225) if tab == "one" else "random"
-    controls.setting(desk, "k", width=165)
+    controls.setting(workspace, "k", width=165)
     coreset = tab == "many" or "coreset" in (left, right)
-    controls.settings_menu(desk, ["ell", "seed", *["size", "eps", "solver"] * coreset])
+    controls.settings_menu(workspace, ["ell", "seed", *["size", "eps", "solver"] * coreset])
     saving = st.container(width="content")
 
 if tab == "one":
@@ -35,7 +37,7 @@ if tab == "one":
         if (cap := traces.cap(name, asked)) < n:
             lead += f" {LABELS[name]} is slow, and stops after {cap:,} rows."
     heading.say(f"{n:,} rows arrive, one by one", lead)
-    base, film = streaming.player(desk, scene, order, pair)
+    base, film = streaming.player(workspace, scene, order, pair)
     opened = [traces.trace(scene, order, name).inconsistency for name in pair]
     floor = change_floor(asked.points[traces.arrivals(scene, order)], asked.k)[-1]
     counts = f"{words.count(opened[0], 'center')} on the left and {opened[1]:,} on the right"

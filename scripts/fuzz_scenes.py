@@ -19,9 +19,9 @@ from clustering.data import storage
 from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene
-from clustering.ui import model
+from clustering.engine import results
+from clustering.engine.names import checked
 from clustering.ui.board import payloads
-from clustering.ui.names import checked
 
 _VALUES: list[Any] = [None, True, 0, -1, 1, 3, 2.5, 1e308, 1e-320, 10**30, 2**63, float("nan")]
 _VALUES += [float("inf"), "", "iris", "far", "\ud800", [], {}, [[]], [1], [[1, 2]], [-1], [2**62]]
@@ -49,7 +49,7 @@ def _outcome(parse: Callable[[], Scene]) -> str:
         scene = checked(parse())
     except ValueError:
         return "refused"
-    model.fit(scene, "race")
+    results.fit(scene, "race")
     payloads.base(scene)
     if storage.from_file(storage.to_file(scene)).digest != scene.digest:
         raise AssertionError("the scene changed on being stored")

@@ -6,7 +6,7 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
 from clustering.data.history import History
-from clustering.ui.session import MAIN, Desk, Session
+from clustering.ui.runtime.session import MAIN, Session, Workspace
 
 PAGES = Path(__file__).parents[1] / "pages"
 
@@ -17,7 +17,7 @@ def _script():
 
     import streamlit as st
 
-    from clustering.ui import shell
+    from clustering.ui.widgets import shell
     from tests.pages import PAGES
 
     page = st.session_state["page"]
@@ -28,8 +28,8 @@ def _script():
 
 class App:
     def __init__(self, scene):
-        self.desk = Desk(MAIN, History(scene))
-        self.session = Session({MAIN: self.desk})
+        self.workspace = Workspace(MAIN, History(scene))
+        self.session = Session({MAIN: self.workspace})
         self.test = AppTest.from_function(_script, default_timeout=120)
         self.test.session_state["kstable"] = self.session
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.coreset import importance
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.interface import Problem
-from clustering.algorithms.table import ALGORITHMS
+from clustering.core.distances import Metric
 from clustering.measures.coreset_tv import average_bound
+from clustering.methods.coreset import importance
+from clustering.methods.interface import Problem
+from clustering.methods.table import ALGORITHMS
 from tests.helpers import assert_rate, blobs
 
 X = np.array([[0.0, 0], [1, 0.2], [3, 1], [3.3, 4], [-2, 2.1], [1.4, -1], [9, 9]])
@@ -20,7 +20,7 @@ def exact_draws(live):
     exact = Counter()
     gone = sorted(set(range(len(X))) - set(live))
     for seeds, probability in c.exact_distribution(X, 2, deleted=gone).items():
-        for row, p in zip(live, importance(X[live], X[list(seeds)], Ruler()), strict=True):
+        for row, p in zip(live, importance(X[live], X[list(seeds)], Metric()), strict=True):
             high = np.clip((1.5 * p - 0.22) / (0.5 * p), 0, 1)
             exact[row, True] += probability * p * high
             exact[row, False] += probability * p * (1 - high)
@@ -46,7 +46,7 @@ def test_draws_have_the_right_distribution_after_a_mixed_edit():
     before, after = np.arange(7) < 6, np.arange(7) > 1
     for seed in range(RUNS):
         old, new = (
-            Problem(X, np.arange(7, dtype=np.uint64), live, Ruler(), 2, seed, size=2, eps=1)
+            Problem(X, np.arange(7, dtype=np.uint64), live, Metric(), 2, seed, size=2, eps=1)
             for live in (before, after)
         )
         found.append(entry.after(entry.start(old), before, new, 1).coreset)
@@ -66,7 +66,7 @@ def test_draws_have_the_right_distribution_in_a_stream():
 @pytest.mark.parametrize("ell", [1, 2])
 def test_costs_are_unbiased(ell):
     points, probe = blobs(300, 4), np.array([[0.0, 0], [5, 5]])
-    costs = Ruler(ell).costs(Ruler().nearest(points, probe)[1])
+    costs = Metric(ell).costs(Metric().nearest(points, probe)[1])
     found = [c.coreset(points, 4, size=30, eps=1, ell=ell, seed=s, deleted=[0]) for s in range(600)]
     totals = np.array([costs[f.rows] @ f.weights for f in found])
     assert abs(totals.mean() - costs[1:].sum()) < 4.5 * totals.std() / np.sqrt(len(totals))

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from clustering import StableKMeans
-from clustering.algorithms.distances import Ruler
+from clustering.core.distances import Metric
 from clustering.measures.matching import compare
 from tests.helpers import blobs, odd_inputs
 
@@ -91,7 +91,7 @@ def test_odd_inputs_give_finite_centers_and_their_labels(kind, k):
     assert np.isfinite(centers).all()
     assert np.isfinite(model.transform(points)).all()
     assert not np.isnan(model.inertia_)
-    assert np.array_equal(model.labels_, Ruler.fit(points).nearest(points, centers)[0])
+    assert np.array_equal(model.labels_, Metric.fit(points).nearest(points, centers)[0])
     assert np.array_equal(model.labels_, model.predict(points))
     assert len(set(model.labels_)) == min(k, len(np.unique(points, axis=0)))
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clustering.measures.inspection import (
+from clustering.inspection import (
     ClusterVerdict,
     find_clusters,
     find_influence,
@@ -10,7 +10,7 @@ from clustering.measures.inspection import (
     what_if,
     words,
 )
-from clustering.measures.inspection.resampling import jaccards, overlaps
+from clustering.inspection.resampling import jaccards, overlaps
 from tests.helpers import odd_inputs
 
 

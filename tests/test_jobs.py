@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from clustering.algorithms.baseline import kmeans
-from clustering.ui import jobs
+from clustering.methods.kmeans import kmeans
+from clustering.ui.runtime import jobs
 from tests.helpers import blobs
 
 

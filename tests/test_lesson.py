@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from clustering.ui import model
+from clustering.engine import results
 from clustering.ui.lesson import scenes
 from clustering.ui.lesson.steps import STEPS
 from tests.pages import App
@@ -41,5 +41,5 @@ def test_the_heading_holds_and_the_step_opens_in_full(number, case):
 
 def test_the_first_picture_shows_a_reshuffle_on_the_right_alone():
     scene = scenes.reshuffled_airports()
-    assert model.change(scene, "kmeans").reshuffled
-    assert not model.change(scene, "refined").reshuffled
+    assert results.change(scene, "kmeans").reshuffled
+    assert not results.change(scene, "refined").reshuffled

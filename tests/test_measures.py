@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.interface import Problem
-from clustering.algorithms.table import ALGORITHMS
+from clustering.core.distances import Metric
 from clustering.measures import quality, streams, trials
+from clustering.methods.interface import Problem
+from clustering.methods.table import ALGORITHMS
 from tests.helpers import assert_rate, blobs
 
 
 def problem(points, k, **settings):
     n = len(points)
-    return Problem(points, np.arange(n, dtype=np.uint64), np.ones(n, bool), Ruler(), k, **settings)
+    return Problem(points, np.arange(n, dtype=np.uint64), np.ones(n, bool), Metric(), k, **settings)
 
 
 @pytest.mark.parametrize("name", ["race", "lazy"])
@@ -65,9 +65,9 @@ def test_the_curve_for_the_papers_coupling_is_about_what_it_opens():
 
 def test_the_stored_recolourings_end_on_the_nearest_centers():
     points = blobs(500, 4)
-    trace, ruler = c.replay(points, 4, algorithm="lazy"), Ruler()
-    found = streams.colouring(points, np.arange(500), trace.times, trace.centers, ruler)
+    trace, metric = c.replay(points, 4, algorithm="lazy"), Metric()
+    found = streams.colouring(points, np.arange(500), trace.times, trace.centers, metric)
     labels = found.on_arrival.copy()
     for rows, switched in zip(found.rows, found.labels, strict=True):
         labels[rows] = switched
-    assert np.array_equal(labels, found.slots[-1][ruler.nearest(points, trace.centers[-1])[0]])
+    assert np.array_equal(labels, found.slots[-1][metric.nearest(points, trace.centers[-1])[0]])

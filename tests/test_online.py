@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.keys import content_keys
+from clustering.core.keys import content_keys
 from clustering.measures.streams import change_floor
 from tests.helpers import TINY, assert_distributed, blobs, odd_inputs
 

@@ -6,15 +6,16 @@ import sys
 import numpy as np
 import pytest
 
-from clustering.algorithms.solvers import SOLVERS
-from clustering.algorithms.table import ALGORITHMS
 from clustering.data import storage
 from clustering.data.dataset import Dataset
 from clustering.data.scene import Scene, Settings
+from clustering.engine import results
+from clustering.engine.cache import Cache
+from clustering.engine.traces import ONLINE
 from clustering.measures.streams import ORDERS
-from clustering.ui import gestures, model
-from clustering.ui.memo import Memo
-from clustering.ui.views.traces import ONLINE
+from clustering.methods.solvers import SOLVERS
+from clustering.methods.table import ALGORITHMS
+from clustering.ui.runtime import gestures
 from tests.helpers import blobs, odd_inputs
 from tests.pages import App
 
@@ -93,7 +94,7 @@ def centers(scene):
     found = {}
     for name in ALGORITHMS:
         try:
-            found[name] = model.fit(scene, name).centers.tolist()
+            found[name] = results.fit(scene, name).centers.tolist()
             assert np.isfinite(found[name]).all()
         except ValueError as error:
             found[name] = str(error)
@@ -106,22 +107,22 @@ def centers(scene):
 def test_any_sequence_of_actions(name, seed, monkeypatch):
     rng = np.random.default_rng([seed, list(INPUTS).index(name)])
     app = App(scene_of(INPUTS[name], standardize=rng.random() < 0.3))
-    desk = app.desk
+    workspace = app.workspace
     for number, page in enumerate(rng.permutation([*CONTROLS, "playground"]).tolist()):
         for setting in rng.choice(list(SETTINGS), 2):
-            desk.adjust(**{setting: any_of(rng, SETTINGS[setting])})
-        before, earlier = desk.scene, centers(desk.scene)
-        gestures.apply(desk, random_event(rng, before, number))
-        if (after := desk.scene).digest != before.digest:
-            gestures.apply(desk, {"type": "undo"})
-            assert (desk.scene.edits, centers(desk.scene)) == (before.edits, earlier)
-            gestures.apply(desk, {"type": "redo"})
-            assert desk.scene.edits == after.edits
+            workspace.adjust(**{setting: any_of(rng, SETTINGS[setting])})
+        before, earlier = workspace.scene, centers(workspace.scene)
+        gestures.apply(workspace, random_event(rng, before, number))
+        if (after := workspace.scene).digest != before.digest:
+            gestures.apply(workspace, {"type": "undo"})
+            assert (workspace.scene.edits, centers(workspace.scene)) == (before.edits, earlier)
+            gestures.apply(workspace, {"type": "redo"})
+            assert workspace.scene.edits == after.edits
         controls = {key: any_of(rng, values) for key, values in CONTROLS[page].items()}
-        app.show(page, controls | {f"demo-{desk.scene.data.digest}": False})
-    shown = centers(desk.scene)
-    monkeypatch.setattr(model, "RESULTS", Memo(2**28, 1_000))  # so that nothing is remembered
-    assert centers(storage.from_file(storage.to_file(desk.scene))) == shown
+        app.show(page, controls | {f"demo-{workspace.scene.data.digest}": False})
+    shown = centers(workspace.scene)
+    monkeypatch.setattr(results, "RESULTS", Cache(2**28, 1_000))  # so that nothing is remembered
+    assert centers(storage.from_file(storage.to_file(workspace.scene))) == shown
 
 
 def test_the_user_is_told_why_there_are_fewer_centers():
@@ -144,12 +145,12 @@ def test_events_count_once_however_often_they_are_sent():
     events[1] |= {"type": "random"}
     for queue in (events[:2], events, events):
         app.show("playground", {"mailbox": {"events": {"client": "a", "queue": queue}}})
-    assert (len(app.desk.scene.edits), app.session.ack) == (3, 3)
+    assert (len(app.workspace.scene.edits), app.session.ack) == (3, 3)
 
 
 def test_the_first_picture_waits_for_no_heavy_library():
     code = (
-        "import sys, app, clustering.ui.views.compare, clustering.ui.views.edits;"
+        "import sys, app, clustering.ui.playground.boards, clustering.ui.playground.edits;"
         "print({'pyarrow', 'sklearn', 'scipy', 'pandas', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.keys import clocks, content_keys, tickets
-from clustering.algorithms.race import race
+from clustering.core.distances import Metric
+from clustering.core.keys import clocks, content_keys, key_hashes
+from clustering.methods.race import race
 from tests.helpers import TINY, assert_distributed, assert_rate, blobs
 
 
 def full_race(X, k, ell, seed, number=float):
     """The race as it is defined, with no pruning and no units."""
-    drawn = tickets(range(len(X)), seed)
+    drawn = key_hashes(range(len(X)), seed)
     X, left = (np.vectorize(number, [type(number(1))])(a) for a in (X, clocks(drawn)))
     rows, costs = [int(drawn.argmin())], None
     while len(rows) < k:
@@ -48,7 +48,7 @@ def test_a_weight_counts_as_that_many_rows():
     for rows, p in c.exact_distribution(X[owner], 2).items():
         key = tuple(owner[row] for row in rows)
         exact[key] = exact.get(key, 0) + p
-    picks = [race(X, tickets(range(3), s), 2, Ruler(), weights).rows for s in range(4000)]
+    picks = [race(X, key_hashes(range(3), s), 2, Metric(), weights).rows for s in range(4000)]
     assert_distributed(picks, exact)
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from clustering.data.dataset import from_bytes
 from clustering.data.space import Space
-from clustering.measures.inspection import find_influence, judge_clusters, suggest_k, what_if
-from clustering.ui.report import Report, centers_csv, report_html, rows_csv, summary
-from clustering.ui.report_text import report_text
+from clustering.inspection import find_influence, judge_clusters, suggest_k, what_if
+from clustering.reports.html import Report, centers_csv, report_html, rows_csv, summary
+from clustering.reports.text import report_text
 from tests.helpers import blobs, odd_inputs
 
 

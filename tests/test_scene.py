@@ -7,9 +7,9 @@ from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.history import History
 from clustering.data.scene import Scene, Settings
-from clustering.ui import model
-from clustering.ui.memo import Memo
-from clustering.ui.views.finder import rows_named
+from clustering.engine import results
+from clustering.engine.cache import Cache
+from clustering.ui.playground.finder import rows_named
 from tests.helpers import blobs
 
 
@@ -30,24 +30,24 @@ def test_generators_follow_their_recipe(shape, n, d):
 def test_a_file_gives_the_same_seeds_reordered_or_less_another_row():
     points = blobs(300, 5)
     points[100:120] = points[:20]
-    seeds = model.fit(loaded(points), "race")
+    seeds = results.fit(loaded(points), "race")
     spare = next(row for row in range(20, 100) if row not in seeds.seeds)
     for other in (points[::-1], np.delete(points, spare, axis=0)):
-        assert np.array_equal(model.fit(loaded(other), "race").centers, seeds.centers)
+        assert np.array_equal(results.fit(loaded(other), "race").centers, seeds.centers)
 
 
 def test_one_changed_cell_is_other_data():
     points = blobs(50_000, 5)
-    before = model.fit(loaded(points), "refined").centers
+    before = results.fit(loaded(points), "refined").centers
     points[25_001, 1] += 1e-3
-    assert not np.array_equal(model.fit(loaded(points), "refined").centers, before)
+    assert not np.array_equal(results.fit(loaded(points), "refined").centers, before)
 
 
 def test_scaling_is_frozen_when_the_data_is_loaded():
     scene = loaded(blobs(50, 2) * [1, 1_000], "age,income")
-    before = model.problem(scene).points
+    before = results.problem(scene).points
     assert before.std(axis=0) == pytest.approx([1, 1])
-    after = model.problem(scene.edited([0, 1], [[500, 0]])).points
+    after = results.problem(scene.edited([0, 1], [[500, 0]])).points
     assert np.array_equal(after[:50], before)
 
 
@@ -84,7 +84,7 @@ def test_own_work_stays_on_the_shelf_while_one_browses():
 
 
 def test_the_cache_is_bounded_and_drops_the_least_recent():
-    memo = Memo(3_500, 10)
+    memo = Cache(3_500, 10)
     for key in "abcad":
         memo.get(key, lambda: bytes(1_000))
     assert [key for key in "abcd" if memo.peek(key)] == ["a", "c", "d"]

@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.race import dl_sampling
-from clustering.algorithms.solvers import (
+from clustering.core.distances import Metric
+from clustering.methods.race import dl_sampling
+from clustering.methods.solvers import (
     EXACT_ROWS,
     SOLVERS,
     descent,
@@ -15,8 +15,8 @@ from clustering.algorithms.solvers import (
     solve,
     solver_label,
 )
-from clustering.algorithms.solvers.grid import grid_cells
-from clustering.algorithms.solvers.problem import Problem
+from clustering.methods.solvers.grid import grid_cells
+from clustering.methods.solvers.problem import Problem
 
 
 def blobs(n, k, d=2, seed=0, spread=1.0):
@@ -25,8 +25,8 @@ def blobs(n, k, d=2, seed=0, spread=1.0):
 
 
 def log_cost(points, centers, ell=2.0, weights=None):
-    ruler = Ruler.fit(points, ell)
-    return ruler.log_cost(ruler.nearest(points, centers)[1], weights)
+    metric = Metric.fit(points, ell)
+    return metric.log_cost(metric.nearest(points, centers)[1], weights)
 
 
 def odd_data(n):
@@ -65,11 +65,11 @@ def test_the_cost_never_rises_on_odd_data(kind, name, ell):
 @pytest.mark.parametrize("kind", odd_data(3))
 def test_quick_labels_are_the_exact_labels(kind):
     points = odd_data(5_000)[kind]
-    ruler = Ruler.fit(points)
+    metric = Metric.fit(points)
     for k in (1, 2, 17):
         centers = points[dl_sampling(points, k)]
         assert np.array_equal(
-            nearest_labels(points, centers, ruler), ruler.nearest(points, centers)[0]
+            nearest_labels(points, centers, metric), metric.nearest(points, centers)[0]
         )
 
 
@@ -77,7 +77,7 @@ def test_quick_labels_are_the_exact_labels(kind):
 def test_bounds_never_hide_a_change_of_label(kind):
     points = odd_data(12_000)[kind]
     fit = solve("descent", points, None, points[dl_sampling(points, 6)])
-    assert np.array_equal(fit.labels, Ruler.fit(points).nearest(points, fit.centers)[0])
+    assert np.array_equal(fit.labels, Metric.fit(points).nearest(points, fit.centers)[0])
 
 
 @pytest.mark.parametrize(("n", "d"), [(200, 2), (20_000, 2), (9_000, 9)])
@@ -87,7 +87,7 @@ def test_each_step_is_a_step_of_lloyd(n, d):
     steps = solve("descent", points, weights, points[:6], record=True).steps
     assert len(steps) > 3
     for before, after in itertools.pairwise(steps[:25]):
-        labels = Ruler().nearest(points, before.centers)[0]
+        labels = Metric().nearest(points, before.centers)[0]
         means = [np.average(points[labels == j], 0, weights[labels == j]) for j in range(6)]
         np.testing.assert_allclose(after.centers, means, atol=1e-9)
 
@@ -113,15 +113,15 @@ def test_the_grid_ends_where_plain_descent_does(ell, d, tails, monkeypatch):
     plain = solve("descent", points, weights, points[:3], ell=ell)
     assert fit.iterations < plain.iterations
     assert np.array_equal(fit.centers, watched.centers)
-    assert np.array_equal(fit.labels, Ruler().nearest(points, fit.centers)[0])
+    assert np.array_equal(fit.labels, Metric().nearest(points, fit.centers)[0])
     assert watched.steps[-1].log_cost <= log_cost(points, plain.centers, ell, weights) + 2e-3
 
 
 @pytest.mark.parametrize("kind", odd_data(3))
 def test_the_grid_keeps_each_clusters_mass_and_mean(kind):
     points = odd_data(3_000)[kind][:, :3]
-    ruler, centers = Ruler.fit(points), points[:1]
-    cells = grid_cells(Problem(points, None, ruler), centers, np.zeros(len(points), np.intp))
+    metric, centers = Metric.fit(points), points[:1]
+    cells = grid_cells(Problem(points, None, metric), centers, np.zeros(len(points), np.intp))
     assert cells.weights.sum() == len(points)
     mean = np.average(cells.points, axis=0, weights=cells.weights)
     np.testing.assert_allclose(mean, points.mean(axis=0), rtol=1e-9)
@@ -130,7 +130,7 @@ def test_the_grid_keeps_each_clusters_mass_and_mean(kind):
 def test_labels_follow_the_centers_among_subnormal_numbers():
     points = blobs(3_000, 3) * 1e-315
     fit = solve("descent", points, None, points[:4])
-    assert np.array_equal(fit.labels, Ruler.fit(points).nearest(points, fit.centers)[0])
+    assert np.array_equal(fit.labels, Metric.fit(points).nearest(points, fit.centers)[0])
 
 
 def test_where_a_descent_stops_ignores_the_order_of_the_rows():
@@ -205,5 +205,5 @@ def test_refusals_name_their_cause():
 
 
 def test_the_solvers_need_only_numpy():
-    code = "import sys, clustering.algorithms.stable; print({'scipy', 'sklearn'} & {*sys.modules})"
+    code = "import sys, clustering.methods.stable; print({'scipy', 'sklearn'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

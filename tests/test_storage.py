@@ -14,8 +14,8 @@ from clustering.data import storage
 from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene, Settings
-from clustering.ui import model
-from clustering.ui.names import checked
+from clustering.engine import results
+from clustering.engine.names import checked
 
 STORED = Path(__file__).with_name("stored")
 FILE = (STORED / "version-1.kstable").read_bytes()
@@ -47,7 +47,7 @@ def test_a_version_1_file_opens_whole():
     assert scene.settings == Settings(k=3, ell=1.5, seed=11, left="race", right="lazy")
     edits = [(edit.deleted.tolist(), edit.added.tolist()) for edit in scene.edits]
     assert edits == [([1], []), ([0], [[2.5, 8]]), ([], [[0, 0], [9, 9]])]
-    assert model.problem(scene).seeds.tolist() == [9, 8, 4]
+    assert results.problem(scene).seeds.tolist() == [9, 8, 4]
 
 
 @pytest.mark.parametrize("stored", LINKS, ids=lambda stored: stored["points"])
@@ -56,14 +56,14 @@ def test_a_version_1_link_opens_whole(stored):
     points = (scene.data.raw + 0.0).astype("<f8").tobytes()
     assert sha256(points).hexdigest()[:16] == stored["points"]
     assert [edit.deleted.tolist() for edit in scene.edits] == [[3, 17], [9]]
-    assert model.problem(scene).seeds.tolist() == stored["seeds"]
+    assert results.problem(scene).seeds.tolist() == stored["seeds"]
 
 
 @pytest.mark.parametrize("index", range(1 + len(LINKS)))
 def test_version_1_scenes_give_the_centers_that_they_gave_on_numpy_2_4(index):
     scene = storage.from_link(LINKS[index - 1]["link"]) if index else storage.from_file(FILE)
     for name, centers in CENTERS[index].items():
-        np.testing.assert_allclose(model.fit(scene, name).centers, centers, rtol=1e-8, atol=1e-9)
+        np.testing.assert_allclose(results.fit(scene, name).centers, centers, rtol=1e-8, atol=1e-9)
 
 
 def test_own_data_and_long_histories_get_no_link():

@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.interface import Guarantee, Problem
-from clustering.algorithms.keys import content_keys
-from clustering.algorithms.lazy import lazy_sample
-from clustering.algorithms.table import ALGORITHMS
+from clustering.core.distances import Metric
+from clustering.core.keys import content_keys
 from clustering.measures.exact import tv_distance
-from clustering.measures.matching import carry_slots, compare, match
+from clustering.measures.matching import carry_numbers, compare, match
+from clustering.methods.interface import Guarantee, Problem
+from clustering.methods.lazy import lazy_sample
+from clustering.methods.table import ALGORITHMS
 from tests.helpers import TINY, assert_distributed, assert_rate, blobs, odd_inputs
 
 
 def solutions(name, X, masks, k, ell=2.0, seed=0):
     entry, keys, state, found = ALGORITHMS[name], content_keys(X), None, []
     for step, live in enumerate(masks):
-        problem = Problem(X, keys, live, Ruler.fit(X, ell), k, seed, size=40)
+        problem = Problem(X, keys, live, Metric.fit(X, ell), k, seed, size=40)
         state = entry.after(state, masks[max(step - 1, 0)], problem, step)
         found.append(entry.result(problem, state))
     return found
@@ -75,6 +75,6 @@ def test_matching_ignores_label_numbers_and_keeps_colours():
     old = np.array([[0.0, 0], [1, 0], [2, 0]])
     assert match(old, old[::-1] + 0.1).tolist() == [2, 1, 0]
     assert match(old, np.array([[1.0, 0], [2, 0], [3, 0]])).tolist() == [1, 2, 0]
-    assert carry_slots(np.array([2, 0]), np.array([1, -1, 0])).tolist() == [0, 1, 2]
+    assert carry_numbers(np.array([2, 0]), np.array([1, -1, 0])).tolist() == [0, 1, 2]
     change = compare(old, old[::-1], np.array([0, 1, 2, 2]), np.array([2, 1, 0, 1]))
     assert (change.replaced, change.moved, change.reshuffled) == (0, 1, True)

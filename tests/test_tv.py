@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import clustering as c
-from clustering.algorithms.distances import Ruler
+from clustering.core.distances import Metric
 from clustering.measures.estimate import mean_of, wilson
 from clustering.measures.exact import inclusion, tv_distance
 from clustering.measures.tv import row_tvs
@@ -41,7 +41,7 @@ def test_standard_errors_match_the_scatter_between_seeds():
 
 
 def test_merging_estimates_equals_one_long_run():
-    parts = [row_tvs(TINY, 3, Ruler(), 0, runs) for runs in (range(1), range(1, 9), range(9))]
+    parts = [row_tvs(TINY, 3, Metric(), 0, runs) for runs in (range(1), range(1, 9), range(9))]
     merged = parts[0].merged(parts[1])
     assert merged.value == pytest.approx(parts[2].value)
     assert merged.stderr == pytest.approx(parts[2].stderr)

@@ -7,12 +7,12 @@ for the centers of any solver that sees only the coreset.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import checks
-from clustering.algorithms.coreset import chance, importance, labelled_importance, new_part
-from clustering.algorithms.distances import Ruler, blocks, for_passes
-from clustering.arrays import Floats, Ints
+from clustering.core import checks
+from clustering.core.arrays import Floats, Ints
+from clustering.core.distances import Metric, blocks, for_passes
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.tv import log_avoidance, pick_chances, samples
+from clustering.methods.coreset import chance, importance, labelled_importance, new_part
 
 
 def average_bound(n: int, k: int, size: int, eps: float) -> float:
@@ -32,7 +32,14 @@ def _log_survival(tv: Floats | float, size: int) -> Floats:
 
 
 def set_bound(
-    kept: Floats, lost: Floats, k: int, size: int, eps: float, ruler: Ruler, seed: int, runs: range
+    kept: Floats,
+    lost: Floats,
+    k: int,
+    size: int,
+    eps: float,
+    metric: Metric,
+    seed: int,
+    runs: range,
 ) -> Estimate:
     """The chance that the seeds or a draw change when the points `lost` go."""
     if len(kept) == 0 or len(lost) == 0:
@@ -41,43 +48,43 @@ def set_bound(
 
     def one(rows: Ints) -> float:
         # Seeds are drawn without the lost rows, and weighted by their chance of avoiding them.
-        after = np.pad(importance(both[:count], both[rows], ruler), (0, len(lost)))
-        survival = _log_survival(draw_tv(importance(both, both[rows], ruler), after, eps), size)
-        return float(-np.expm1(log_avoidance(both, count, rows, k, ruler) + survival))
+        after = np.pad(importance(both[:count], both[rows], metric), (0, len(lost)))
+        survival = _log_survival(draw_tv(importance(both, both[rows], metric), after, eps), size)
+        return float(-np.expm1(log_avoidance(both, count, rows, k, metric) + survival))
 
-    return mean_of(map(one, samples(both[:count], k, ruler, seed, runs)), "bound")
+    return mean_of(map(one, samples(both[:count], k, metric, seed, runs)), "bound")
 
 
 def row_bounds(
-    points: Floats, k: int, size: int, eps: float, ruler: Ruler, seed: int, runs: range
+    points: Floats, k: int, size: int, eps: float, metric: Metric, seed: int, runs: range
 ) -> Estimate:
     """`set_bound` for each row alone."""
     points = for_passes(points)
 
     def one(rows: Ints) -> Floats:
-        total, tvs = pick_chances(points, rows, ruler), _draw_tvs(points, rows, eps, ruler)
+        total, tvs = pick_chances(points, rows, metric), _draw_tvs(points, rows, eps, metric)
         tvs[rows] = 0.0
         for block in blocks(len(points)):
             total[block] -= np.expm1(_log_survival(tvs[block], size))
         return total
 
-    return mean_of(map(one, samples(points, k, ruler, seed, runs)), "bound")
+    return mean_of(map(one, samples(points, k, metric, seed, runs)), "bound")
 
 
-def _draw_tvs(points: Floats, rows: Ints, eps: float, ruler: Ruler) -> Floats:
+def _draw_tvs(points: Floats, rows: Ints, eps: float, metric: Metric) -> Floats:
     """`draw_tv` for the deletion of each row that is no seed."""
-    labels, gaps = ruler.nearest(points, points[rows])
-    p, sizes = labelled_importance(labels, gaps, len(rows), ruler), np.bincount(labels)
+    labels, rdist = metric.nearest(points, points[rows])
+    p, sizes = labelled_importance(labels, rdist, len(rows), metric), np.bincount(labels)
     tvs = p * (1 + 2 / eps)
     # That is exact unless the deletion lifts another row's chance by more than the jitter, which
     # takes a large share of the cost or of a cluster. Few rows can have one.
-    large = (ruler.shares(gaps) > eps / (2 + eps)) | (sizes < 1 + 2 / eps).take(labels)
+    large = (metric.shares(rdist) > eps / (2 + eps)) | (sizes < 1 + 2 / eps).take(labels)
     large[rows] = False
     for row in np.flatnonzero(large):
-        others = gaps.copy()
+        others = rdist.copy()
         others[row] = 0.0
         left = sizes.take(labels) - (labels == labels[row])
-        after = chance(ruler.shares(others), left, len(rows), bool(others.any()))
+        after = chance(metric.shares(others), left, len(rows), bool(others.any()))
         after[row] = 0.0
         tvs[row] = draw_tv(p, after, eps)
     return tvs
@@ -94,9 +101,9 @@ def coreset_influence(
     runs: int = 64,
 ) -> Estimate:
     """For each row, the chance that deleting it changes `coreset(X, k, ...)` or its seeds."""
-    points, k, ruler, seed = checks.arguments(X, k, ell, seed)
+    points, k, metric, seed = checks.arguments(X, k, ell, seed)
     size, eps = checks.coreset_settings(size, eps)
-    return row_bounds(points, k, size, eps, ruler, seed, range(checks.whole("runs", runs)))
+    return row_bounds(points, k, size, eps, metric, seed, range(checks.whole("runs", runs)))
 
 
 def coreset_deletion_tv(
@@ -111,7 +118,7 @@ def coreset_deletion_tv(
     runs: int = 64,
 ) -> Estimate:
     """The TV distance between the coresets, with their seeds, of X and of X less `deleted`."""
-    points, k, ruler, seed = checks.arguments(X, k, ell, seed)
+    points, k, metric, seed = checks.arguments(X, k, ell, seed)
     live, numbers = checks.live_mask(deleted, len(points)), range(checks.whole("runs", runs))
     size, eps = checks.coreset_settings(size, eps)
-    return set_bound(points[live], points[~live], k, size, eps, ruler, seed, numbers)
+    return set_bound(points[live], points[~live], k, size, eps, metric, seed, numbers)

@@ -6,8 +6,8 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import checks
-from clustering.arrays import Floats
+from clustering.core import checks
+from clustering.core.arrays import Floats
 
 Distribution = dict[tuple[int, ...], float]
 
@@ -24,7 +24,7 @@ def exact_distribution(
     X: ArrayLike, k: int, *, ell: float = 2.0, deleted: ArrayLike = ()
 ) -> Distribution:
     """The probability of each set of centers, as a sorted tuple of row ids."""
-    points, k, ruler, _ = checks.arguments(X, k, ell, 0)
+    points, k, metric, _ = checks.arguments(X, k, ell, 0)
     ids = np.flatnonzero(checks.live_mask(deleted, len(points)))
     if outcomes(len(ids), k) > MOST_OUTCOMES:
         raise ValueError(f"{len(ids):,} rows at k={k} have over {MOST_OUTCOMES:,} outcomes")
@@ -33,7 +33,7 @@ def exact_distribution(
     for _ in range(min(k, len(names)) - 1):
         following: Distribution = defaultdict(float)
         for chosen, probability in layer.items():
-            shares = ruler.shares(ruler.table(live, points[list(chosen)]).min(axis=0))
+            shares = metric.shares(metric.table(live, points[list(chosen)]).min(axis=0))
             if not shares.any():
                 following[chosen] += probability
             for row, share in zip(names, shares.tolist(), strict=True):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.optimize import linear_sum_assignment
 
-from clustering.algorithms.distances import Ruler
-from clustering.arrays import Floats, Ints
+from clustering.core.arrays import Floats, Ints
+from clustering.core.distances import Metric
 
 RESHUFFLE = 0.05  # a change that moves more than this share of the rows to another cluster
 
@@ -16,18 +16,18 @@ def match(old: Floats, new: Floats) -> Ints:
     partners = np.full(len(new), -1, np.intp)
     if len(old) == 0 or len(new) == 0:
         return partners
-    gaps = Ruler.fit(np.vstack([old, new])).table(old, new)
+    rdist = Metric.fit(np.vstack([old, new])).table(old, new)
     # A center that has not moved is its own partner, even if a chain of moves would be shorter.
-    gaps = gaps / (gaps.max() or 1.0) - len(new) * (gaps == 0)
-    nearest = gaps.argmin(axis=1)
+    rdist = rdist / (rdist.max() or 1.0) - len(new) * (rdist == 0)
+    nearest = rdist.argmin(axis=1)
     if len(set(nearest.tolist())) == len(new):
         return nearest
-    rows, columns = linear_sum_assignment(gaps)
+    rows, columns = linear_sum_assignment(rdist)
     partners[rows] = columns
     return partners
 
 
-def carry_slots(slots: Ints, partners: Ints) -> Ints:
+def carry_numbers(slots: Ints, partners: Ints) -> Ints:
     """Each new center's slot (its colour and number): its partner's, or the least free one."""
     carried = np.append(slots, -1)[partners]
     fresh = partners < 0

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.algorithms.coreset import draw, importance
-from clustering.algorithms.interface import Algorithm, Problem
-from clustering.algorithms.keys import generator
-from clustering.algorithms.seeded import STABLE
-from clustering.algorithms.solvers import EXACT_ROWS, solve
-from clustering.arrays import Floats, Progress
+from clustering.core.arrays import Floats, Progress
+from clustering.core.keys import generator
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.exact import exact_distribution
 from clustering.measures.tv import samples
+from clustering.methods.coreset import draw, importance
+from clustering.methods.interface import Algorithm, Problem
+from clustering.methods.seeded import STABLE
+from clustering.methods.solvers import EXACT_ROWS, solve
 
 
 def log_cost(problem: Problem, centers: Floats) -> float:
     """The log of the live rows' cost."""
-    return problem.ruler.log_cost(problem.ruler.nearest(problem.live_points, centers)[1])
+    return problem.metric.log_cost(problem.metric.nearest(problem.live_points, centers)[1])
 
 
 def ratio(log_above: float, log_below: float) -> float:
@@ -33,7 +33,7 @@ def reference_log_cost(problem: Problem) -> float:
         return log_cost(problem, STABLE.result(problem, None).centers)
     start = problem.points[problem.seeds]
     return log_cost(
-        problem, solve("exact", problem.live_points, None, start, ell=problem.ruler.ell).centers
+        problem, solve("exact", problem.live_points, None, start, ell=problem.metric.ell).centers
     )
 
 
@@ -41,12 +41,12 @@ def seeding_ratio(problem: Problem, runs: int, progress: Progress = lambda _: No
     """D^ℓ-sampling's expected cost over the reference; exact on tiny inputs."""
     points, best = problem.live_points, reference_log_cost(problem)
     if len(points) <= EXACT_ROWS:
-        outcomes = exact_distribution(points, problem.k, ell=problem.ruler.ell).items()
+        outcomes = exact_distribution(points, problem.k, ell=problem.metric.ell).items()
         return Estimate.exact(
             sum(p * ratio(log_cost(problem, points[list(z)]), best) for z, p in outcomes)
         )
     ratios: list[float] = []
-    for rows in samples(points, problem.k, problem.ruler, problem.seed, range(runs)):
+    for rows in samples(points, problem.k, problem.metric, problem.seed, range(runs)):
         progress(len(ratios) / runs)
         ratios.append(ratio(log_cost(problem, points[rows]), best))
     return mean_of(ratios)
@@ -70,21 +70,21 @@ def worst_errors(
 
     Half of those are D^ℓ samples and half are random rows, so the true worst case is no smaller.
     """
-    points, ruler, k = problem.live_points, problem.ruler, problem.k
+    points, metric, k = problem.live_points, problem.metric, problem.k
     drawn = []
-    for run, rows in enumerate(samples(points, k, ruler, problem.seed, range(coresets))):
+    for run, rows in enumerate(samples(points, k, metric, problem.seed, range(coresets))):
         progress(run / (coresets + probes))
-        p, rng = importance(points, points[rows], ruler), generator(problem.seed, "errors", run)
+        p, rng = importance(points, points[rows], metric), generator(problem.seed, "errors", run)
         drawn += [draw(p, size, problem.eps, rng) for size in sizes]
     rows = np.concatenate([each.rows for each in drawn])
     weights = np.concatenate([each.weights for each in drawn])
     starts = np.cumsum([0, *(len(each.rows) for each in drawn[:-1])])
     worst, rng = np.zeros(len(drawn)), generator(problem.seed, "probes")
-    good = samples(points, k, ruler, problem.seed, range(coresets, coresets + probes))
+    good = samples(points, k, metric, problem.seed, range(coresets, coresets + probes))
     for probe in range(probes):
         progress((coresets + probe) / (coresets + probes))
         centers = points[next(good) if probe % 2 else rng.integers(len(points), size=k)]
-        shares = ruler.shares(ruler.nearest(points, centers)[1])
+        shares = metric.shares(metric.nearest(points, centers)[1])
         errors = np.abs(np.add.reduceat(shares[rows] * weights, starts) - shares.sum())
         np.maximum(worst, errors, out=worst)
     return worst.reshape(coresets, len(sizes)).T

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.distances import Ruler
-from clustering.algorithms.keys import content_keys, coordinate_hashes, generator
-from clustering.algorithms.online.replay import Trace
-from clustering.algorithms.stable import stable_centers
-from clustering.arrays import Floats, Ints, Progress
-from clustering.measures.matching import carry_slots, match
+from clustering.core.arrays import Floats, Ints, Progress
+from clustering.core.distances import Metric
+from clustering.core.keys import content_keys, coordinate_hashes, generator
+from clustering.measures.matching import carry_numbers, match
 from clustering.measures.quality import ratio
+from clustering.methods.online.replay import Trace
+from clustering.methods.stable import stable_centers
 
 ORDERS = {
     "random": "Random",
@@ -32,7 +32,7 @@ def arrival_order(name: str, points: Floats, k: int, seed: int) -> Ints:
         return np.argsort(points[:, 0], kind="stable")
     if name == "clusters":
         centers = stable_centers(points, content_keys(points), k, seed=seed)
-        labels = Ruler.fit(points).nearest(points, centers)[0]
+        labels = Metric.fit(points).nearest(points, centers)[0]
         return shuffled[np.argsort(labels[shuffled], kind="stable")]
     offsets = points - points.mean(axis=0)
     ranks = np.hypot.reduce(offsets, axis=1, initial=0.0).argsort().argsort()
@@ -87,7 +87,7 @@ def colouring(
     watched: Ints,
     times: Ints,
     centers: list[Floats],
-    ruler: Ruler,
+    metric: Metric,
     progress: Progress = lambda _: None,
 ) -> Colouring:
     """Follow the rows at the (sorted) arrival numbers `watched` through the changes."""
@@ -98,8 +98,8 @@ def colouring(
     found = Colouring([], on_arrival, [], [], np.zeros(len(times)))
     for index, (start, stop) in enumerate(zip(arrived, [*arrived[1:], len(shown)], strict=True)):
         progress(index / len(times))
-        slots, before = carry_slots(slots, match(before, centers[index])), centers[index]
-        now = slots[ruler.nearest(shown[:stop], before)[0]]
+        slots, before = carry_numbers(slots, match(before, centers[index])), centers[index]
+        now = slots[metric.nearest(shown[:stop], before)[0]]
         switched = np.flatnonzero(now[:start] != labels[:start])
         labels[:stop], on_arrival[start:stop] = now, now[start:]
         found.slots.append(slots)
@@ -113,7 +113,7 @@ def offline_log_costs(
     points: Floats,
     times: Ints,
     k: int,
-    ruler: Ruler,
+    metric: Metric,
     seed: int,
     progress: Progress = lambda _: None,
 ) -> Floats:
@@ -121,12 +121,14 @@ def offline_log_costs(
     keys, costs = np.arange(len(points), dtype=np.uint64), list[float]()
     for seen in times:
         progress(len(costs) / len(times))
-        centers = stable_centers(points[:seen], keys[:seen], k, ell=ruler.ell, seed=seed)
-        costs.append(ruler.log_cost(ruler.nearest(points[:seen], centers)[1]))
+        centers = stable_centers(points[:seen], keys[:seen], k, ell=metric.ell, seed=seed)
+        costs.append(metric.log_cost(metric.nearest(points[:seen], centers)[1]))
     return np.array(costs)
 
 
-def cost_ratios(points: Floats, trace: Trace, times: Ints, offline: Floats, ruler: Ruler) -> Floats:
+def cost_ratios(
+    points: Floats, trace: Trace, times: Ints, offline: Floats, metric: Metric
+) -> Floats:
     """The trace's cost over the offline cost at each time; 1 where that is 0."""
-    costs = (ruler.log_cost(ruler.nearest(points[:seen], trace.at(seen))[1]) for seen in times)
+    costs = (metric.log_cost(metric.nearest(points[:seen], trace.at(seen))[1]) for seen in times)
     return np.array([ratio(cost, best) for cost, best in zip(costs, offline, strict=True)])

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clustering.algorithms.coreset_api import after_deletions
-from clustering.algorithms.interface import Algorithm, Guarantee, Problem
-from clustering.algorithms.keys import generator
-from clustering.algorithms.transform import CORESET
-from clustering.arrays import Floats, Ints, Mask, Progress
+from clustering.core.arrays import Floats, Ints, Mask, Progress
+from clustering.core.keys import generator
 from clustering.measures.estimate import wilson
 from clustering.measures.matching import RESHUFFLE, compare
+from clustering.methods.coreset_api import after_deletions
+from clustering.methods.interface import Algorithm, Guarantee, Problem
+from clustering.methods.transform import CORESET
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,8 @@ def deletion_trials(
                 yield len(old.centers), gone * by_rows, 0.0, 0.0
                 continue
             if labels is None:
-                labels = whole.ruler.nearest(whole.points, old.centers)[0]
-            after = whole.ruler.nearest(less.live_points, new.centers)[0]
+                labels = whole.metric.nearest(whole.points, old.centers)[0]
+            after = whole.metric.nearest(less.live_points, new.centers)[0]
             change = compare(old.centers, new.centers, labels[less.live], after)
             yield len(old.centers), gone if by_rows else change.replaced, change.shift, change.share
 
@@ -123,7 +123,7 @@ def coreset_change_rate(problem: Problem, count: int, progress: Progress = lambd
             len(points), min(length, count - done), replace=False
         )
         if problem.eps:
-            settings = (problem.k, problem.size, problem.eps, problem.ruler.ell, seed)
+            settings = (problem.k, problem.size, problem.eps, problem.metric.ell, seed)
             hits += after_deletions(points, *settings, rows, "descent").rebuilds - 1
         else:
             whole = subset(problem, len(points), seed)

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.ui import session
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.transport import VERSION, pack
+from clustering.ui.runtime import session
 
 MAILBOX = "mailbox"
 _LOADER = (
@@ -48,19 +48,19 @@ class Action:
     repeat: int = 1
 
 
-def buttons(name: str, desk: session.Desk, actions: Sequence[Action]) -> None:
+def buttons(name: str, workspace: session.Workspace, actions: Sequence[Action]) -> None:
     """A row of buttons that lose no press, however quick."""
     listed = [{**asdict(action), "id": f"{action.type}-{action.repeat}"} for action in actions]
-    data = {"kind": "buttons", "name": name, "desk": desk.name, "actions": listed}
+    data = {"kind": "buttons", "name": name, "desk": workspace.name, "actions": listed}
     _mount(f"buttons-{name}", data, width="content")
 
 
 class Board:
     """Draws its points at once. Results follow, each as soon as it is known."""
 
-    def __init__(self, name: str, desk: session.Desk, base: Payload) -> None:
+    def __init__(self, name: str, workspace: session.Workspace, base: Payload) -> None:
         self._common = {"name": name, "frame": _now()}
-        own = {"kind": "board", "desk": desk.name, "ack": session.current().ack}
+        own = {"kind": "board", "desk": workspace.name, "ack": session.current().ack}
         _mount(f"board-{name}", base | own | self._common)
         self._feeds, self._count = st.container(key=f"unseen-{name}"), 0
 

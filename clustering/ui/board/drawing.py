@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from clustering.arrays import Floats
+from clustering.core.arrays import Floats
 from clustering.data.dataset import Dataset
 from clustering.data.scene import Scene
 from clustering.data.space import Space
-from clustering.ui.memo import RESULTS
+from clustering.engine.cache import RESULTS
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from clustering import limits
-from clustering.arrays import Floats, Ints
+from clustering.core.arrays import Floats, Ints
 from clustering.data.scene import Scene
 from clustering.measures.estimate import Estimate
-from clustering.ui import palette, words
+from clustering.reports import palette
 from clustering.ui.board.drawing import Drawing, drawing
+from clustering.ui.widgets import words
 
 Payload = dict[str, Any]
 

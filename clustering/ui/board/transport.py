@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from clustering.ui.memo import Memo
+from clustering.engine.cache import Cache
 
 STATIC = {path.name: path.read_bytes() for path in Path(__file__).with_name("static").glob("*.*")}
 VERSION = sha256(b"".join(STATIC[name] for name in sorted(STATIC))).hexdigest()[:12]
-ARRAYS = Memo(256 * 2**20, 1_000)
+ARRAYS = Cache(256 * 2**20, 1_000)
 
 _INLINE_BYTES = 20_000
 _SECRET = secrets.token_bytes(32)

@@ -6,31 +6,26 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering.algorithms.interface import Guarantee
-from clustering.algorithms.table import ALGORITHMS
 from clustering.data.generators import SHAPES
 from clustering.data.scene import Scene
+from clustering.engine import results, traces, tvs
 from clustering.measures.streams import change_floor
 from clustering.measures.trials import Trials, deletion_trials
-from clustering.ui import controls, model, tvs
+from clustering.methods.interface import Guarantee
+from clustering.methods.table import ALGORITHMS
+from clustering.ui.algorithms import sampling
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board, buttons
 from clustering.ui.board.drawing import drawing
-from clustering.ui.jobs import wait_for
+from clustering.ui.inspect import trust
+from clustering.ui.inspect.inspector import Inspector
 from clustering.ui.lesson import scenes
-from clustering.ui.session import Desk
-from clustering.ui.views import (
-    compare,
-    enumeration,
-    influence,
-    pitfalls,
-    sampling,
-    streaming,
-    sweeps,
-    traces,
-    trust,
-)
-from clustering.ui.views.inspector import Inspector
+from clustering.ui.playground import boards
+from clustering.ui.runtime.jobs import wait_for
+from clustering.ui.runtime.session import Workspace
+from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
+from clustering.ui.stream import streaming
+from clustering.ui.widgets import controls
 
 Facts = dict[str, float]
 
@@ -40,53 +35,57 @@ _TRIALS = 60
 def _trials(scene: Scene, name: str, aimed: bool = False, count: int = _TRIALS) -> Trials:
     """Single deletions from the step's unedited data."""
     whole = scene.at(0)
-    run = partial(deletion_trials, ALGORITHMS[name], model.problem(whole), count, aimed=aimed)
-    key = ("lesson-trials", model.algorithm_key(whole, name), aimed, count)
+    run = partial(deletion_trials, ALGORITHMS[name], results.problem(whole), count, aimed=aimed)
+    key = ("lesson-trials", results.algorithm_key(whole, name), aimed, count)
     return wait_for(key, lambda progress: run(per_seed=4, progress=progress), "Deleting rows…")
 
 
-def _buttons(desk: Desk, knobs: DeltaGenerator, *kinds: str) -> None:
+def _buttons(workspace: Workspace, knobs: DeltaGenerator, *kinds: str) -> None:
     with knobs:
-        buttons(desk.name, desk, compare.actions(desk, *kinds))
+        buttons(workspace.name, workspace, boards.actions(workspace, *kinds))
 
 
-def _two_boards(desk: Desk) -> None:
-    compare.side_by_side(desk, desk.name, tools=("delete",), spare=330)
-    st.markdown(compare.result(desk, desk.scene) if desk.scene.edits else "Click a point.")
+def _two_boards(workspace: Workspace) -> None:
+    boards.side_by_side(workspace, workspace.name, tools=("delete",), spare=330)
+    st.markdown(
+        boards.result(workspace, workspace.scene) if workspace.scene.edits else "Click a point."
+    )
 
 
-def reshuffle(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def reshuffle(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Our default beside KMeans, on the same deletions."""
-    _buttons(desk, knobs, "random", "undo")
-    _two_boards(desk)
-    ours, theirs = (_trials(desk.scene, name).reshuffled.hits for name in ("refined", "kmeans"))
+    _buttons(workspace, knobs, "random", "undo")
+    _two_boards(workspace)
+    ours, theirs = (
+        _trials(workspace.scene, name).reshuffled.hits for name in ("refined", "kmeans")
+    )
     return {"trials": _TRIALS, "ours": ours, "theirs": theirs}
 
 
-def picking(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def picking(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Points sized by their chance of being next."""
     with knobs, controls.row("picking"):
-        controls.setting(desk, "ell", width=215)
-    sampling.rounds(desk, desk.scene, desk.name, spare=345, brief=True)
-    asked = model.problem(desk.scene)
-    gaps = np.sort(asked.ruler.gaps(asked.points, asked.points[asked.seeds[0]]))
-    quarters = [part.sum() for part in np.array_split(asked.ruler.shares(gaps), 4)]
+        controls.setting(workspace, "ell", width=215)
+    sampling.rounds(workspace, workspace.scene, workspace.name, spare=345, brief=True)
+    asked = results.problem(workspace.scene)
+    rdist = np.sort(asked.metric.rdist(asked.points, asked.points[asked.seeds[0]]))
+    quarters = [part.sum() for part in np.array_split(asked.metric.shares(rdist), 4)]
     return {"near": quarters[0], "far": quarters[-1]}
 
 
-def three_points(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def three_points(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Both distributions, exactly."""
     names = {row: f"Delete {letter}" for row, letter in enumerate(enumeration.LETTERS[:3])}
     victim = controls.choice("Point to delete", names, "lesson-victim", knobs)
-    tv, chances = enumeration.tiny_case(desk, desk.scene, np.arange(3), 2, victim)
+    tv, chances = enumeration.tiny_case(workspace, workspace.scene, np.arange(3), 2, victim)
     return {"tv": tv, "chance": chances[victim]}
 
 
-def far_point(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def far_point(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Each row's TV on a map."""
-    _buttons(desk, knobs, "influential", "undo")
-    scene, facts = desk.scene, {"worst": 0.0, "mean": 0.0, "n": 0.0}
-    board = influence.tv_map(desk, scene, desk.name, tools=("delete",), spare=250)
+    _buttons(workspace, knobs, "influential", "undo")
+    scene, facts = workspace.scene, {"worst": 0.0, "mean": 0.0, "n": 0.0}
+    board = influence.tv_map(workspace, scene, workspace.name, tools=("delete",), spare=250)
     for found in tvs.of_rows(scene, Guarantee.CENTERS, 512):
         board.feed(heat=payloads.tv_heat(scene.live(), found))
         values = found.value
@@ -94,49 +93,51 @@ def far_point(desk: Desk, knobs: DeltaGenerator) -> Facts:
     return facts
 
 
-def k_over_n(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def k_over_n(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Real deletions beside k/n."""
     shapes = {name: SHAPES[name].label for name in ("blobs", "uniform", "heavy", "rings")}
 
     def change(shape: str) -> None:
-        desk.open(scenes.generated(shape, desk.scene.rows, desk.scene.settings.k))
+        workspace.open(scenes.generated(shape, workspace.scene.rows, workspace.scene.settings.k))
 
     with knobs, controls.row("shape"):
         picker = partial(st.selectbox, "Data", list(shapes), format_func=shapes.__getitem__)
         controls.mirror(
-            picker, "lesson-shape", getattr(desk.scene.data.source, "shape", ""), change
+            picker, "lesson-shape", getattr(workspace.scene.data.source, "shape", ""), change
         )
-    pairs = sweeps.seeding_sweep(desk.scene, "n", 500)
+    pairs = sweeps.seeding_sweep(workspace.scene, "n", 500)
     return {"within": sweeps.agreement(pairs), "dots": len(pairs), "trials": pairs[0][0].trials}
 
 
-def coupling(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def coupling(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """A fresh seed, the same seed, and a coupling."""
     with knobs, controls.row("coupling"):
-        controls.setting(desk, "k", width=165)
-    fresh, same, coupled = (rate.value for rate in pitfalls.reruns(desk.scene).values())
+        controls.setting(workspace, "k", width=165)
+    fresh, same, coupled = (rate.value for rate in pitfalls.reruns(workspace.scene).values())
     return {"fresh": fresh, "same": same, "coupled": coupled}
 
 
-def coreset(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def coreset(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The coreset's draws over all rows, with those ringed that the last deletion changed."""
-    scene, drawn = desk.scene, drawing(desk.scene.data)
+    scene, drawn = workspace.scene, drawing(workspace.scene.data)
     st.session_state.setdefault("lesson-jitter", True)
     jitter = knobs.toggle("Jitter the weights", key="lesson-jitter", persist_state="session")
-    _buttons(desk, knobs, "random", "undo")
+    _buttons(workspace, knobs, "random", "undo")
     key = [
         ("big", "larger: a draw, sized by its weight"),
         ("chosen", "changed by the last deletion"),
     ]
-    board = Board(desk.name, desk, payloads.base(scene, tools=("delete",), key=key, spare=275))
-    asked, eps = model.problem(scene), scene.settings.eps * jitter
-    before, now = (model.state(each, "coreset", eps=eps) for each in (scene.at(-1), scene))
+    board = Board(
+        workspace.name, workspace, payloads.base(scene, tools=("delete",), key=key, spare=275)
+    )
+    asked, eps = results.problem(scene), scene.settings.eps * jitter
+    before, now = (results.state(each, "coreset", eps=eps) for each in (scene.at(-1), scene))
     old, new = before.coreset, now.coreset
     changed = new.rows if len(old.rows) != len(new.rows) else new.rows[old.levels != new.levels]
     (rows, weights), centers = new.merged(), ALGORITHMS["coreset"].result(asked, now).centers
-    slots = desk.slots((scene.digest, eps), centers)
+    slots = workspace.slots((scene.digest, eps), centers)
     labels, sizes = np.full(scene.rows, 255, np.uint8), np.full(scene.rows, 12, np.uint8)
-    labels[rows] = slots[asked.ruler.nearest(asked.points[rows], centers)[0]]
+    labels[rows] = slots[asked.metric.nearest(asked.points[rows], centers)[0]]
     sizes[rows] = payloads.sizes(weights, 2.5, 7.9)
     title = f"The last deletion changed {len(changed)} of the {len(new.rows)} weighted draws"
     state = payloads.clusters(drawn, centers, None, slots) | {"labels": labels, "sizes": sizes}
@@ -146,49 +147,53 @@ def coreset(desk: Desk, knobs: DeltaGenerator) -> Facts:
     return {"m": asked.size, "n": scene.rows, "plain": plain, "blurred": blurred}
 
 
-def stream(desk: Desk, _: DeltaGenerator) -> Facts:
+def stream(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a shuffled stream."""
-    scene = desk.scene
-    streaming.player(desk, scene, "random", ["race"], name=desk.name, spare=295, brief=True)
-    times, asked = traces.trace(scene, "random", "race").times, model.problem(scene)
+    scene = workspace.scene
+    streaming.player(
+        workspace, scene, "random", ["race"], name=workspace.name, spare=295, brief=True
+    )
+    times, asked = traces.trace(scene, "random", "race").times, results.problem(scene)
     floor = change_floor(asked.points, asked.k)[-1]
     late = int((times > scene.rows / 2).sum())
     return {"n": scene.rows, "changes": len(times), "late": late, "floor": floor}
 
 
-def two_couplings(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def two_couplings(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The race beside the paper's coupling, as centers are deleted."""
-    _buttons(desk, knobs, "center", "undo")
-    _two_boards(desk)
-    race, lazy = (_trials(desk.scene, name, True).replaced.mean() for name in ("race", "lazy"))
-    return {"trials": _TRIALS, "k": desk.scene.settings.k, "race": race, "lazy": lazy}
+    _buttons(workspace, knobs, "center", "undo")
+    _two_boards(workspace)
+    race, lazy = (_trials(workspace.scene, name, True).replaced.mean() for name in ("race", "lazy"))
+    return {"trials": _TRIALS, "k": workspace.scene.settings.k, "race": race, "lazy": lazy}
 
 
-def hostile_order(desk: Desk, _: DeltaGenerator) -> Facts:
+def hostile_order(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a stream in which every arrival lies farther out than all before it."""
-    scene = desk.scene
-    streaming.player(desk, scene, "file", ["race"], name=desk.name, spare=295, brief=True)
+    scene = workspace.scene
+    streaming.player(workspace, scene, "file", ["race"], name=workspace.name, spare=295, brief=True)
     outward, shuffled = (traces.trace(scene, o, "race").inconsistency for o in ("file", "random"))
     return {"n": scene.rows, "outward": outward, "shuffled": shuffled}
 
 
-def aimed_deletions(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def aimed_deletions(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The race's seeds, with a button that aims at them."""
-    _buttons(desk, knobs, "center", "undo")
-    scene = desk.scene
-    base = payloads.base(scene, tools=("delete",), key=compare.key(scene, ["race"]), spare=275)
-    Board(desk.name, desk, base).show(compare.picture(desk, scene, "race", 0))
+    _buttons(workspace, knobs, "center", "undo")
+    scene = workspace.scene
+    base = payloads.base(scene, tools=("delete",), key=boards.key(scene, ["race"]), spare=275)
+    Board(workspace.name, workspace, base).show(boards.picture(workspace, scene, "race", 0))
     aimed, blind = _trials(scene, "race", True), _trials(scene, "race", count=1_000)
     return {"aimed": aimed.changed.value, "blind": blind.changed.value}
 
 
-def mere_noise(desk: Desk, knobs: DeltaGenerator) -> Facts:
+def mere_noise(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Inspect's verdicts on data that has no clusters."""
     with knobs, controls.row("noise"):
-        controls.setting(desk, "k", width=165)
-    case = Inspector(desk.scene, suggest=False)
-    base = payloads.base(desk.scene, key=[("center", "center")], spare=420)
-    Board(desk.name, desk, base | {"firstCluster": 0}).show(trust.picture(case, case.rows[:0]))
+        controls.setting(workspace, "k", width=165)
+    case = Inspector(workspace.scene, suggest=False)
+    base = payloads.base(workspace.scene, key=[("center", "center")], spare=420)
+    Board(workspace.name, workspace, base | {"firstCluster": 0}).show(
+        trust.picture(case, case.rows[:0])
+    )
     trust.verdict_table(case.verdicts)
     clusters = case.verdicts.clusters
     least = min(cluster.jaccard for cluster in clusters)

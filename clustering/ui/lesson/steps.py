@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering.data.scene import Scene
 from clustering.ui.lesson import pictures, scenes
-from clustering.ui.session import Desk
+from clustering.ui.runtime.session import Workspace
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Step:
     figures: str
     task: str
     start: Callable[[], Scene]
-    show: Callable[[Desk, DeltaGenerator], pictures.Facts]
+    show: Callable[[Workspace, DeltaGenerator], pictures.Facts]
     page: str
     controls: Mapping[str, object] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ _PATH = (
         "A random algorithm gives each outcome a probability. The total variation (TV) distance "
         "is how much of it must move when a point goes. Here two centers are picked from three "
         "points.",
-        "The shaded gaps add up to **{tv:.1%}**, and the deleted point was a center with chance "
+        "The shaded rdist add up to **{tv:.1%}**, and the deleted point was a center with chance "
         "**{chance:.1%}** (both exact).",
         "Guess which point matters most, then delete it.",
         scenes.three_points,

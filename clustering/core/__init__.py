@@ -1,0 +1,1 @@
+"""What everything shares: the problem, the solution, distances, keys and checks."""

@@ -1,0 +1,145 @@
+"""Distances and costs, always from coordinate differences, so that data far from 0 stays exact."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering import limits
+from clustering.core.arrays import Floats, Ints
+
+BLOCK = 16_384  # rows at a time: a few such columns fit the processor's cache
+_FEW_COLUMNS = 6
+_ORDINARY = 1e60
+
+
+def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
+    """Consecutive slices that cover n rows."""
+    return (slice(start, min(start + size, n)) for start in range(0, n, size))
+
+
+def for_passes(points: Floats) -> Floats:
+    """The same points, laid out for repeated passes."""
+    return np.asfortranarray(points) if points.shape[1] <= _FEW_COLUMNS else points
+
+
+def rows_of(points: Floats, rows: Ints) -> Floats:
+    """`points[rows]`, by the quick way for their layout: `take` would copy any other first."""
+    if points.flags.c_contiguous:
+        return points.take(rows, axis=0)
+    return points.T.take(rows, axis=1).T if points.flags.f_contiguous else points[rows]
+
+
+def squared_distances(points: Floats, center: Floats) -> Floats:
+    """From each of (n, d) points to one center (d,), or to its own center (n, d)."""
+    if points.shape[1] > _FEW_COLUMNS:
+        offsets = points - center
+        return np.einsum("ij,ij->i", offsets, offsets)
+    places = center.T
+    total = points[:, 0] - places[0]
+    total *= total
+    for axis in range(1, points.shape[1]):
+        offset = points[:, axis] - places[axis]
+        offset *= offset
+        total += offset
+    return total
+
+
+@dataclass(frozen=True)
+class Metric:
+    """Measures costs, the ℓ-th powers of distances, without overflow or underflow.
+
+    A *gap* orders pairs as distance does: it is the squared distance, or on `extreme` data, whose
+    squares would leave the range of a float, the distance itself. A cost is a power of a gap over
+    a *unit*. Where the power could leave the range, the unit is the largest gap in play.
+    """
+
+    ell: float = 2.0
+    extreme: bool = False
+
+    @classmethod
+    def fit(cls, points: Floats, ell: float = 2.0) -> Metric:
+        """The metric for these points. Raises ValueError for NaN, infinity or too great a value."""
+        extreme = False
+        for block in blocks(len(points), max(1, 2 * BLOCK // points.shape[1])):
+            sizes = np.abs(points[block])
+            largest = sizes.max()
+            if not largest <= limits.MAGNITUDE:
+                row, column = np.argwhere(~(sizes <= limits.MAGNITUDE))[0]
+                raise ValueError(
+                    f"row {block.start + row} holds {points[block][row, column]}, but coordinates "
+                    f"must be finite and within ±{limits.MAGNITUDE:g}"
+                )
+            tiny = sizes.min() < 1 / _ORDINARY and ((sizes < 1 / _ORDINARY) & (sizes > 0)).any()
+            extreme = extreme or bool(largest > _ORDINARY or tiny)
+        return cls(ell, extreme)
+
+    @staticmethod
+    def ordinary(point: Iterable[float]) -> bool:
+        """Whether one point is sure to leave `fit` as it was; quicker than asking `fit`."""
+        for value in point:
+            if value != 0 and not 1 / _ORDINARY <= abs(value) <= _ORDINARY:
+                return False
+        return True
+
+    @property
+    def power(self) -> float:
+        """The power of a gap that gives a cost."""
+        return self.ell if self.extreme else self.ell / 2
+
+    @property
+    def relative(self) -> bool:
+        """Whether costs need a unit other than 1."""
+        return self.extreme or self.ell > 2
+
+    def rdist(self, points: Floats, center: Floats) -> Floats:
+        """From each point to one center (d,), or to its own center (n, d)."""
+        if self.extreme:
+            return np.asarray(np.hypot.reduce(points - center, axis=1, initial=0.0))
+        return squared_distances(points, center)
+
+    def table(self, points: Floats, centers: Floats) -> Floats:
+        """The (k, n) rdist from each center to each point; meant for a block of points."""
+        if self.extreme or points.shape[1] > _FEW_COLUMNS or len(centers) == 0:
+            rdist = [self.rdist(points, center) for center in centers]
+            return np.array(rdist).reshape(len(centers), len(points))
+        return squared_distances(points, centers[None])  # each axis broadcasts as (k, 1)
+
+    def unit(self, rdist: Floats) -> float:
+        """The gap that shall cost 1."""
+        return (float(rdist.max(initial=0.0)) or 1.0) if self.relative else 1.0
+
+    def costs(self, rdist: Floats, unit: float | Floats = 1.0) -> Floats:
+        """The rdist' costs. At ℓ=2 on ordinary data this is `rdist` itself, not a copy."""
+        if self.relative:
+            with np.errstate(over="ignore"):
+                return (rdist / unit) ** self.power
+        return rdist if self.ell == 2 else rdist**self.power
+
+    def shares(self, rdist: Floats) -> Floats:
+        """Each row's share of the total cost; all 0 if there is no cost."""
+        costs = self.costs(rdist, self.unit(rdist))
+        return costs / (costs.sum() or 1.0)
+
+    def nearest(self, points: Floats, centers: Floats) -> tuple[Ints, Floats]:
+        """Each point's nearest center (the first, in a tie) and its gap to it."""
+        labels, rdist = np.zeros(len(points), np.intp), np.empty(len(points))
+        small = np.min_scalar_type(len(centers))
+        for block in blocks(len(points)):
+            part = for_passes(points[block])
+            best, label = self.rdist(part, centers[0]), np.zeros(len(part), small)
+            for index in range(1, len(centers)):
+                gap = self.rdist(part, centers[index])
+                # Later centers have greater labels, so a maximum selects without branching.
+                np.maximum(label, (gap < best) * small.type(index), out=label)
+                np.minimum(best, gap, out=best)
+            labels[block], rdist[block] = label, best
+        return labels, rdist
+
+    def log_cost(self, rdist: Floats, weights: Floats | None = None) -> float:
+        """The natural logarithm of the total cost, which is in range even where the cost is not."""
+        unit = self.unit(rdist)
+        costs = self.costs(rdist, unit)
+        total = float(costs.sum() if weights is None else (costs * weights).sum())
+        return math.log(total) + self.power * math.log(unit) if total > 0 else -math.inf

@@ -1,0 +1,1 @@
+"""A scene's results and estimates, cached, with no knowledge of Streamlit."""

@@ -1,0 +1,51 @@
+"""A fine grid over each cluster, on which a long descent in few dimensions takes its middle steps.
+
+No cell crosses the border of a cluster. So at ℓ=2 the cells start with the rows' own cost, less a
+constant, and whatever lowers their cost lowers that of the rows.
+"""
+
+import numpy as np
+
+from clustering.core.arrays import Floats, Ints
+from clustering.core.distances import blocks
+from clustering.methods.solvers.moves import offsets_from, tally, totals
+from clustering.methods.solvers.problem import Problem
+
+_ROWS = 8  # for each cell, at least
+_CELLS = 1_024  # for each cluster, at most
+
+
+def grid_pays(problem: Problem, k: int) -> bool:
+    """Whether the grid saves much. Past ℓ=2 its rim is too coarse.
+
+    A cell that changes sides magnifies the effect of one deleted row, so Lloyd, whose steps are
+    cheap anyway, takes only the finest grid.
+    """
+    (n, d), ell = problem.points.shape, problem.metric.ell
+    return d <= 3 and ell <= 2 and n >= _CELLS * k * (_ROWS if ell == 2 else 1)
+
+
+def grid_cells(problem: Problem, centers: Floats, labels: Ints) -> Problem:
+    """The means and masses of the cells. They widen away from a center, to take in any outlier."""
+    (n, d), k = problem.points.shape, len(centers)
+    side = round(min(_CELLS, 1 + n / (_ROWS * k)) ** (1 / d))
+    offsets, spans = np.empty((d, n)), np.zeros(k)
+    for block in blocks(n):
+        offsets[:, block] = offsets_from(problem.points[block], centers, labels[block])
+        spans += tally(labels[block], np.abs(offsets[:, block]).sum(axis=0), k)
+    shrink = tally(labels, None, k) / np.maximum(spans, 1e-300)
+    cells = labels.copy()
+    for block in blocks(n):
+        places = (offsets[:, block] * shrink.take(labels[block])).astype(np.float32)
+        places /= np.sqrt(1 + places * places)
+        places *= side / 2 - 1e-3
+        places += side / 2
+        for axis in places.astype(np.int32):
+            cells[block] *= side
+            cells[block] += axis
+    if problem.weights is not None:
+        offsets *= problem.weights
+    masses = tally(cells, problem.weights)
+    filled = np.flatnonzero(masses)
+    means = totals(offsets, cells, len(masses))[filled] / masses[filled, None]
+    return Problem(centers[filled // side**d] + means, masses[filled], problem.metric)

@@ -1,0 +1,1 @@
+"""An inspection as text, JSON, CSV and HTML, all from one result."""

@@ -1,0 +1,1 @@
+"""Starting the app, and what its server does beside Streamlit."""

@@ -1,0 +1,136 @@
+"""The coreset in stages, and how far its costs can be trusted."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import streamlit as st
+
+from clustering.core.arrays import Progress
+from clustering.data.dataset import from_source
+from clustering.data.generators import Recipe
+from clustering.data.scene import Scene
+from clustering.engine import results
+from clustering.measures.coreset_tv import average_bound
+from clustering.measures.quality import (
+    log_cost,
+    ratio,
+    reference_log_cost,
+    theorem_size,
+    worst_errors,
+)
+from clustering.measures.trials import Rate
+from clustering.methods.transform import chances
+from clustering.reports.palette import THEORY
+from clustering.ui.board import payloads, slides
+from clustering.ui.board.payloads import Payload
+from clustering.ui.board.slides import slide
+from clustering.ui.runtime.jobs import wait_for
+from clustering.ui.runtime.session import Workspace
+from clustering.ui.widgets import charts, words
+from clustering.ui.widgets.charts import Series, axis
+
+SIZES = (12, 25, 50, 100, 200, 400, 800, 1_600)
+_CORESETS, _PROBES = 40, 30
+
+
+@cache
+def demo() -> Scene:
+    """Enough rows for the coreset's bound to say something."""
+    return Scene(from_source(Recipe("blobs", 100_000, groups=8, spread=1.6)))
+
+
+def bound(scene: Scene) -> float:
+    """The bound on the scene's average sensitivity through a coreset."""
+    asked = results.problem(scene)
+    return average_bound(len(asked.rows), asked.k, asked.size, asked.eps)
+
+
+def large_enough(scene: Scene) -> Scene:
+    """The scene, or the demo under its settings, by a switch that starts on for small scenes."""
+    st.session_state.setdefault(key := f"demo-{scene.data.digest}", bound(scene) > 0.1)
+    about = "A coreset is stable only where n is far above m/ε. Switch off to use your data."
+    if st.toggle("100,000 demo rows", key=key, help=about, persist_state="session"):
+        return replace(demo(), settings=scene.settings)
+    return scene
+
+
+def stages(
+    workspace: Workspace, scene: Scene, name: str = "coreset", start: int = 2, spare: int = 330
+) -> float:
+    """Play the five stages. Returns the result's cost over the reference."""
+    state = results.state(scene, "coreset")
+    rows, weights = state.coreset.merged()
+    shown, centers = slides.stage(scene, rows), results.fit(scene, "coreset").centers
+    asked = shown.problem
+
+    def make(_: Progress) -> Payload:
+        seeds = asked.points[state.seeds]
+        p = chances(asked, asked.live, state.seeds)[shown.rows]
+        heavy = np.zeros(len(shown.rows))
+        heavy[shown.rows.searchsorted(rows)] = weights
+        only: Payload = {"live": heavy > 0, "sizes": payloads.sizes(heavy, 1.0, 5.0)}
+        near = shown.picture(seeds) | {"centers": [], "seeds": payloads.marks(shown.drawn, seeds)}
+        excess = ratio(log_cost(asked, centers), reference_log_cost(asked))
+        n, m = len(asked.rows), asked.size
+        film = [
+            slide("Seeds: the race gives a rough clustering.", near),
+            slide(
+                "Importance: a row matters if it is far from its seed, or in a small cluster.",
+                near | {"sizes": payloads.sizes(p, 0.2, 3)},
+            ),
+            slide(
+                f"Draws: {m:,} rows are drawn by importance, and weighted to stand for the rest.",
+                near | only,
+            ),
+            slide("Solver: it sees only the weighted draws.", shown.picture(centers) | only),
+            slide(
+                f"Result: on all {n:,} rows, the centers cost {excess:.3g} times the best found.",
+                shown.picture(centers),
+            ),
+        ]
+        return {"slides": film, "charts": [], "start": start, "excess": excess}
+
+    key = [("seed", "seed"), ("center", "center"), ("big", "larger: more important, or heavier")]
+    settings = results.algorithm_key(scene, "coreset")
+    return slides.play(workspace, scene, name, shown, settings, make, key, spare=spare)["excess"]
+
+
+def accuracy(scene: Scene) -> tuple[float, Rate]:
+    """Chart the error against m. Returns the mean worst error and measured δ at the m in use."""
+    asked = results.problem(scene)
+    sizes, eps = sorted({*SIZES, asked.size}), asked.eps
+    errors = wait_for(
+        results.key(scene, "errors", asked.size, eps),
+        lambda progress: worst_errors(asked, sizes, _CORESETS, _PROBES, progress),
+        "Drawing coresets…",
+    )
+    rates = [Rate(int((row > eps).sum()), _CORESETS) for row in errors]
+    mean, margin = errors.mean(axis=1), 1.96 * errors.std(axis=1, ddof=1) / _CORESETS**0.5
+    x = axis("Coreset size m", log=True, tickvals=SIZES)
+    origin = {"seed": asked.seed, "coresets": _CORESETS, "center sets": _PROBES, "eps": eps}
+    left, right = st.columns(2, gap="large")
+    with left:
+        worst = Series(
+            "Mean worst error (estimate)", sizes, mean, low=mean - margin, high=mean + margin
+        )
+        allowed = Series(f"ε = {eps:g}", [sizes[0], sizes[-1]], [eps, eps], THEORY, "dashed")
+        y = axis(f"Worst cost error over {_PROBES} center sets", percent=True)
+        charts.chart("coreset-error", [worst, allowed], x, y, origin)
+    with right:
+        delta = charts.rates("Measured δ (estimate)", sizes, rates)
+        charts.chart(
+            "coreset-delta",
+            [delta],
+            x,
+            axis("Coresets whose error exceeds ε", percent=True),
+            origin,
+        )
+    needed = theorem_size(asked.points.shape[1], asked.k, asked.metric.ell, eps, 0.05)
+    st.markdown(
+        f"**In use: m = {asked.size:,}. Theorem 3.3 asks for m ≥ {words.number(needed)}** at "
+        "δ = 5%, even with its unstated constant taken as 1, so its guarantee does not cover a "
+        "smaller m. These errors are measured on some center sets, not on all. Whiskers are 95% "
+        "intervals."
+    )
+    return float(mean[sizes.index(asked.size)]), rates[sizes.index(asked.size)]

@@ -1,0 +1,134 @@
+"""D^ℓ-sampling round by round, and the clocks that make it stable."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clustering.core.arrays import Floats, Progress
+from clustering.core.keys import clocks, key_hashes
+from clustering.data.scene import Scene
+from clustering.measures.matching import carry_numbers, match
+from clustering.measures.quality import ratio
+from clustering.measures.tv import rdist_by_round
+from clustering.methods.race import race
+from clustering.reports import palette
+from clustering.ui.board import payloads, slides
+from clustering.ui.board.payloads import Payload
+from clustering.ui.board.slides import line, slide
+from clustering.ui.runtime.session import Workspace
+from clustering.ui.widgets import words
+
+_RUNNERS_UP = 12
+
+
+def _outlook(shares: Floats, count: int, k: int, last: bool) -> str:
+    if last:
+        return "That is the last." if count == k else "No distinct point is left."
+    odds = words.number(shares.max() * len(shares), 2)
+    return f"The likeliest next has {odds} times the average chance."
+
+
+def rounds(
+    workspace: Workspace, scene: Scene, name: str = "rounds", spare: int = 345, brief: bool = False
+) -> None:
+    """Points sized by their chance of being the next center; unless `brief`, with the cost."""
+    shown = slides.stage(scene)
+    asked = shown.problem
+
+    def make(progress: Progress) -> Payload:
+        seeds, n, among = asked.seeds, len(asked.rows), shown.among_live
+        centers, ids = asked.points[seeds], scene.data.ids_of(seeds)
+        opening = f"The first center is any row, each with chance 1 in {n:,}."
+        steps = [slide(opening, shown.picture(centers[:0]))]
+        wanted, costs, luck = slides.thinned(len(seeds)), [], 1 / n
+        for index, rdist in enumerate(rdist_by_round(asked.live_points, centers, asked.metric)):
+            progress(index / len(seeds))
+            shares, last = asked.metric.shares(rdist), index + 1 == len(seeds)
+            if index in wanted:
+                caption = (
+                    f"Row {ids[index]} became center {index + 1}; its chance was "
+                    f"{words.percent(luck)}. {_outlook(shares, len(seeds), asked.k, last)}"
+                )
+                sizes = None if last else payloads.sizes(shares[among], 0.3, 2.4)
+                steps.append(slide(caption, shown.picture(centers[: index + 1], sizes=sizes)))
+                costs.append(asked.metric.log_cost(rdist))
+            if not last:
+                luck = shares[asked.rows.searchsorted(seeds[index + 1])]
+        curve = line([ratio(cost, costs[0]) for cost in costs], np.arange(1, len(steps)), "exact")
+        charts = [{"title": "Cost, as a share of the cost with one center", "series": [curve]}]
+        start = 1 if brief or len(steps) < 4 else 2
+        return {"slides": steps, "start": start, "charts": [] if brief else charts}
+
+    key = [("center", "center"), ("big", "larger: likelier to be next")]
+    slides.play(workspace, scene, name, shown, None, make, key, spare=spare, aside=not brief)
+
+
+def clock_race(workspace: Workspace, scene: Scene) -> tuple[int, int]:
+    """The race with and without one winner. Returns how many others win again, of how many."""
+    shown = slides.stage(scene)
+    whole = shown.problem
+    victim = whole.seeds[min(1, len(whole.seeds) - 1)]
+    less = replace(whole, live=whole.live & (np.arange(len(whole.live)) != victim))
+
+    def make(_: Progress) -> Payload:
+        sides, charts, first = [], [], whole.points[whole.seeds]
+        titles = ("All rows", f"Without row {scene.data.ids_of(np.array([victim]))[0]}")
+        count = len(whole.seeds)
+        wanted = slides.thinned(count, 30)
+        for asked, title, accent in zip(
+            (whole, less), titles, (palette.OURS, palette.OTHER), strict=True
+        ):
+            result = race(
+                asked.live_points,
+                key_hashes(asked.keys[asked.rows], asked.seed),
+                asked.k,
+                asked.metric,
+            )
+            centers = asked.points[asked.seeds]
+            slots = carry_numbers(np.arange(count), match(first, centers))
+            rows = np.concatenate([shown.rows, asked.seeds])
+            used = np.zeros((count, len(rows)))
+            spent = result.run_down(asked.points[rows], centers, asked.metric)
+            used[1 : len(spent) + 1] = np.minimum(
+                spent / clocks(key_hashes(asked.keys[rows], asked.seed)), 1
+            )
+            used = np.maximum.accumulate(used * asked.live[rows], axis=0)[wanted]
+            others, winners = used[:, : len(shown.rows)], used[:, len(shown.rows) :]
+            look = {"title": title, "accent": accent, "live": asked.live[shown.rows]}
+            look["gone"] = payloads.marks(shown.drawn, whole.points[~asked.live & whole.live])
+            sizes = (payloads.sizes(now, 0.5, 3.6) for now in others)
+            sides.append(
+                [
+                    shown.picture(centers[: step + 1], slots[: step + 1], sizes=size, **look)
+                    for step, size in zip(wanted, sizes, strict=True)
+                ]
+            )
+            close = np.argsort(others[-1] * ~np.isin(shown.rows, asked.seeds))[-_RUNNERS_UP:]
+            series = [line(1 - others[:, row], colour=palette.THEORY, faint=True) for row in close]
+            series += [
+                line(1 - winners[:, j], colour=palette.cluster_colour(slots[j]))
+                for j in range(1, len(centers))
+            ]
+            if series:
+                charts.append(
+                    {
+                        "title": "Share of the clock left: winners, and in grey the runners-up",
+                        "series": series,
+                    }
+                )
+        captions = [
+            "Every row has its own clock, the same on both sides. It runs down at the rate of "
+            "its cost."
+        ]
+        captions += [
+            f"A clock reaches zero: its row becomes center {step + 1}, and nearby clocks slow."
+            for step in wanted[1:]
+        ]
+        return {
+            "slides": [slide(*parts) for parts in zip(captions, *sides, strict=True)],
+            "charts": charts,
+        }
+
+    key = [("center", "center"), ("gone", "deleted"), ("big", "larger: more of its clock is used")]
+    slides.play(workspace, scene, "clocks", shown, None, make, key, panels=2, spare=455)
+    return len(np.intersect1d(whole.seeds, less.seeds)), len(whole.seeds) - 1

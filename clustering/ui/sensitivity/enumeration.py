@@ -1,0 +1,64 @@
+"""The exact output distributions of a few points, with and without one of them."""
+
+import numpy as np
+import streamlit as st
+
+from clustering.core.arrays import Floats
+from clustering.data.scene import Scene
+from clustering.engine import results
+from clustering.measures.exact import exact_distribution, inclusion, tv_distance
+from clustering.reports.palette import OTHER, OURS, THEORY
+from clustering.ui.board import payloads
+from clustering.ui.board.component import Board
+from clustering.ui.board.drawing import drawing
+from clustering.ui.runtime.session import Workspace
+from clustering.ui.widgets import charts
+from clustering.ui.widgets.charts import Series, axis
+
+LETTERS = "ABCDEFGH"
+
+
+def paired_bars(points: np.ndarray, k: int, ell: float, victim: int, height: int = 430) -> float:
+    """Chart both distributions, with their gap shaded. Returns the TV distance."""
+    whole, less = (exact_distribution(points, k, ell=ell, deleted=rows) for rows in ([], [victim]))
+    outcomes = sorted(whole.keys() | less.keys(), key=lambda rows: (victim not in rows, rows))
+    names = ["".join(LETTERS[row] for row in rows) or "none" for rows in outcomes]
+    p, q = (np.array([side.get(rows, 0.0) for rows in outcomes]) for side in (whole, less))
+    gap = {"offsetgroup": "less", "base": q.tolist(), "opacity": 0.55}
+    series = [
+        Series("All points", names, p, OURS, "bars", options={"offsetgroup": "whole"}),
+        Series(
+            f"Without {LETTERS[victim]}", names, q, OTHER, "bars", options={"offsetgroup": "less"}
+        ),
+        Series(
+            "The gap, which adds up to the TV",
+            names,
+            np.maximum(p - q, 0),
+            THEORY,
+            "hatched",
+            options=gap,
+        ),
+    ]
+    x, y = axis("Set of centers", type="category"), axis("Probability (exact)", percent=True)
+    charts.chart(
+        "distributions", series, x, y, {"k": k, "ell": ell, "seed": "none: exact"}, height=height
+    )
+    return tv_distance(whole, less)
+
+
+def tiny_case(
+    workspace: Workspace, scene: Scene, rows: np.ndarray, k: int, victim: int
+) -> tuple[float, Floats]:
+    """A map of a few rows beside their bars. Returns the TV, and each row's chance to be picked."""
+    points, ell = results.problem(scene).points[rows], scene.settings.ell
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        places = drawing(scene.data).of(points).tolist()
+        base = payloads.base(scene, rows=rows, key=[("gone", "deleted")], spare=290)
+        base["data"] += f"{rows}"  # a camera of their own
+        Board("tiny", workspace, base).show(
+            {"gone": [places[victim]], "names": list(zip(places, LETTERS, strict=False))}
+        )
+    with right:
+        tv = paired_bars(points, k, ell, victim)
+    return tv, inclusion(exact_distribution(points, k, ell=ell), len(rows))

@@ -1,0 +1,168 @@
+"""A stream as a film: two algorithms on the same arrivals, with charts that follow the playhead."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clustering.core.arrays import Floats, Ints, Progress
+from clustering.data.scene import Scene
+from clustering.engine import results
+from clustering.engine.cache import RESULTS
+from clustering.engine.traces import ONLINE, arrivals, stream_key, trace
+from clustering.measures import streams
+from clustering.methods.interface import Problem
+from clustering.methods.online.replay import Trace
+from clustering.reports.palette import THEORY
+from clustering.ui.board import payloads
+from clustering.ui.board.component import Board
+from clustering.ui.board.drawing import Drawing, drawing
+from clustering.ui.board.payloads import Payload
+from clustering.ui.board.slides import line
+from clustering.ui.playground.boards import ACCENTS
+from clustering.ui.runtime.jobs import part_of, wait_for
+from clustering.ui.runtime.session import Workspace
+
+_DRAWN, _EARLY = 20_000, 2_000  # rows drawn, and how many first arrivals are all among them
+_CHANGES = 1_200  # drawn for each algorithm
+_OPENED = {
+    "title": "Centers opened (exact)",
+    "about": "The floor, k + k(H_n − H_k), is the least expected number of changes for any "
+    "algorithm with the D^ℓ distribution. The paper's coupling opens about the dotted line.",
+}
+_WORK = {
+    "title": "Distances per update: spikes and mean",
+    "about": "A spike is an update that rebuilds; the line is the amortized mean. A coreset's "
+    "solver is not counted, and KMeans's count is an estimate.",
+    "log": True,
+}
+_COSTS = {
+    "title": "Cost ÷ an offline fit's (exact)",
+    "about": "The offline fit is StableKMeans on the rows so far.",
+}
+
+
+def _look(index: int, count: int) -> dict[str, Any]:
+    return {"name": ("left", "right")[index] if count > 1 else "measured", "colour": ACCENTS[index]}
+
+
+def _watched(n: int) -> Ints:
+    later = np.linspace(_EARLY, n - 1, _DRAWN - _EARLY).astype(np.intp)
+    return np.arange(n) if n <= _DRAWN else np.concatenate([np.arange(_EARLY), later])
+
+
+def _track(
+    found: Trace, points: Floats, asked: Problem, drawn: Drawing, progress: Progress
+) -> tuple[Payload, Ints, Floats]:
+    """What the player needs of a trace; the changes drawn; and the rows moved by each of those."""
+    count = len(found.times)
+    kept = streams.checkpoints(count, _CHANGES) - 1 if count > _CHANGES else np.arange(count)
+    times, centers = found.times[kept], [found.centers[index] for index in kept]
+    watched = _watched(len(points))
+    colours = streams.colouring(
+        points, watched[watched < found.arrivals], times, centers, asked.metric, progress
+    )
+    track = {
+        "arrivals": found.arrivals,
+        "times": times,
+        "opened": np.cumsum(found.opened)[kept],
+        "causes": drawn.of(points[times - 1]),
+        "centers": drawn.of(np.vstack(centers)),
+        "slots": np.concatenate(colours.slots).astype(np.uint8),
+        "centerStarts": np.cumsum([0, *map(len, centers)]),
+        "onArrival": colours.on_arrival.astype(np.uint8),
+        "switchRows": np.concatenate(colours.rows),
+        "switchLabels": np.concatenate(colours.labels).astype(np.uint8),
+        "switchStarts": np.cumsum([0, *map(len, colours.rows)]),
+    }
+    return track, kept, np.cumsum(colours.moved)
+
+
+def _film(scene: Scene, order: str, names: Sequence[str], progress: Progress) -> Payload:
+    asked, drawn = results.problem(scene), drawing(scene.data)
+    points = asked.points.take(arrivals(scene, order), axis=0)
+    n, marks = len(points), streams.checkpoints(len(points), 120)
+    tracks, opened, moved, work, exact = [], [], [], [], n <= _DRAWN
+    for index, name in enumerate(names):
+        replaying, colouring = (part_of(progress, 2 * index + i, 2 * len(names)) for i in (0, 1))
+        found, look = trace(scene, order, name, replaying), _look(index, len(names))
+        track, kept, switches = _track(found, points, asked, drawn, colouring)
+        entry, times = ONLINE[name], np.append(track["times"], found.arrivals)
+        tracks.append(
+            track | {"title": entry.label, "about": entry.about, "accent": ACCENTS[index]}
+        )
+        exact = exact and len(kept) == len(found.times)
+        so_far = np.append(track["opened"], found.inconsistency)
+        opened.append(line(so_far, times, style="steps", **look))
+        moved.append(line(np.append(switches, switches[-1]), times, style="steps", **look))
+        mean = np.append(found.work_so_far[kept], found.operations) / times
+        work.append(line(found.work[kept], times[:-1], colour=ACCENTS[index], style="stems"))
+        work.append(line(mean, times, **look))
+    for curve, label, dash in (
+        (streams.change_floor, "floor", "dashed"),
+        (streams.paper_expectation, "paper's", "dotted"),
+    ):
+        opened.append(line(curve(points, asked.k)[marks - 1], marks, label, THEORY, dash=dash))
+    switched = {"title": f"Rows that changed cluster ({'exact' if exact else 'estimate'})"}
+    charts = [_OPENED | {"series": opened}, switched | {"series": moved}, _WORK | {"series": work}]
+    return {"arrivals": n, "watched": _watched(n), "tracks": tracks, "charts": charts}
+
+
+def _costs(scene: Scene, order: str, names: Sequence[str], progress: Progress) -> list[Payload]:
+    asked = results.problem(scene)
+    points = asked.points.take(arrivals(scene, order), axis=0)
+    times, settings = streams.checkpoints(len(points), 14), (asked.k, asked.metric, asked.seed)
+    offline = RESULTS.get(
+        results.key(scene, "offline", order),
+        lambda: streams.offline_log_costs(points, times, *settings, progress),
+    )
+    series = []
+    for index, name in enumerate(names):
+        found = trace(scene, order, name)
+        seen = times[times <= found.arrivals]
+        ratios = streams.cost_ratios(points, found, seen, offline[: len(seen)], asked.metric)
+        series.append(line(ratios, seen, **_look(index, len(names))))
+    return series
+
+
+def player(
+    workspace: Workspace,
+    scene: Scene,
+    order: str,
+    names: Sequence[str],
+    *,
+    name: str = "stream",
+    spare: int = 450,
+    brief: bool = False,
+) -> tuple[Payload, Payload]:
+    """Draw the stream's points, then its film, then its costs. Returns the base and the film.
+
+    A `brief` player has one chart, beside the picture.
+    """
+    rows = arrivals(scene, order)
+    key = [("center", "center"), ("ghost", "was here"), ("flash", "the arrival that changed them")]
+    if len(rows) > _DRAWN:
+        key.append(("", f"{_DRAWN:,} rows drawn; all are clustered"))
+    rows = rows[_watched(len(rows))]
+    base = payloads.base(scene, rows=rows, panels=len(names), key=key, spare=spare, aside=brief)
+    board, identity = (
+        Board(name, workspace, base),
+        tuple(stream_key(scene, order, n) for n in names),
+    )
+    make = partial(_film, scene, order, names)
+    film = wait_for(("stream-film", identity), make, "Replaying the stream…")
+    opened, moved, work = film["charts"]
+
+    def show(*charts: Payload) -> Payload:
+        whole = film | {"id": f"{scene.digest}-{order}", "charts": charts}
+        board.feed(film=whole)
+        return whole
+
+    if brief:
+        return base, show(opened)
+    if RESULTS.peek(("stream-costs", identity)) is None:
+        show(opened, moved, _COSTS | {"series": []}, work)
+    fit = partial(_costs, scene, order, names)
+    costs = wait_for(("stream-costs", identity), fit, "Fitting offline, for comparison…")
+    return base, show(opened, moved, _COSTS | {"series": costs}, work)

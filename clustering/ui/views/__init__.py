@@ -1,1 +1,0 @@
-"""The larger pieces of the pages, several of which the lesson shows too."""

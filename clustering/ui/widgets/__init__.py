@@ -1,0 +1,1 @@
+"""What pages share: the heading, controls, charts, tables and figures in words."""

@@ -1,0 +1,132 @@
+"""Widgets that show and change the scene. The scene rules; a widget only mirrors it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from clustering import limits
+from clustering.methods.solvers import EXACT_ROWS, SOLVERS, solver_label
+from clustering.methods.table import ALGORITHMS
+from clustering.ui.runtime import session
+from clustering.ui.runtime.session import Workspace
+
+
+def mirror(
+    widget: Callable[..., Any],
+    key: str,
+    value: Any,
+    change: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """Show a widget at a value, and call `change` with the value that the user gives it."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        session.attempt(change, st.session_state[key])
+
+    widget(key=key, on_change=changed, persist_state="session", **options)
+
+
+_ABOUT = {
+    "k": "The number of clusters.",
+    "ell": "Cost is distance to this power: 2 is k-means, 1 is k-medians.",
+    "seed": "Fixes every random choice of the algorithms.",
+    "size": "How many rows the coreset draws.",
+    "eps": "Weights are blurred by up to ε/2, so that most survive an edit.",
+    "n_init": "n_init: KMeans keeps the best of this many starts.",
+    "solver": f"The exact search takes at most {EXACT_ROWS} rows, and shrinks a coreset to that.",
+}
+
+
+def _number(label: str, low: float, high: float, step: float) -> Callable[..., Any]:
+    shape = "%d" if isinstance(step, int) else "%g"
+    return partial(st.number_input, label, low, high, step=step, format=shape)
+
+
+def _algorithm(label: str) -> Callable[..., Any]:
+    return partial(st.selectbox, label, list(ALGORITHMS), format_func=lambda n: ALGORITHMS[n].label)
+
+
+_WIDGETS: dict[str, Callable[..., Any]] = {
+    "k": _number("k", 1, limits.K, 1),
+    "ell": _number("Power ℓ", 1.0, limits.ELL, 0.5),
+    "seed": _number("Seed", 0, limits.SEED, 1),
+    "size": _number("Coreset size m", 1, limits.CORESET_SIZE, 50),
+    "eps": _number("Jitter ε", limits.LEAST_EPS, 1.0, 0.1),
+    "n_init": _number("KMeans restarts", 1, limits.N_INIT, 1),
+    "left": _algorithm("Left board"),
+    "right": _algorithm("Right board"),
+    "solver": partial(st.selectbox, "Solver", list(SOLVERS)),
+}
+
+
+def setting(workspace: Workspace, name: str, **options: Any) -> None:
+    """The widget for one of the scene's settings."""
+    settings = workspace.scene.settings
+    value = float(getattr(settings, name)) if name in ("ell", "eps") else getattr(settings, name)
+    if name == "solver":
+        options["format_func"] = partial(solver_label, ell=settings.ell)
+    widget = partial(_WIDGETS[name], help=_ABOUT.get(name), **options)
+    mirror(widget, f"{workspace.name}-{name}", value, lambda new: workspace.adjust(**{name: new}))
+
+
+def popover(label: str, key: str) -> Any:
+    """A popover to fill only while it is `.open`: a hidden widget would not hear that the scene
+    has changed, and would send its old value back."""
+    return st.popover(label, key=key, on_change="rerun")
+
+
+def settings_menu(workspace: Workspace, names: list[str], label: str = "Settings") -> None:
+    """Further settings, one click away."""
+    menu = popover(label, "settings-menu")
+    if menu.open:
+        with menu:
+            for start in range(0, len(names), 2):
+                with st.container(horizontal=True, wrap=False):
+                    for name in names[start : start + 2]:
+                        setting(workspace, name, width=230)
+
+
+def row(key: str) -> DeltaGenerator:
+    """A line of controls, each with its label beside it."""
+    return st.container(horizontal=True, vertical_alignment="center", key=f"inline-{key}")
+
+
+def choice(label: str, options: Mapping[Any, str], key: str, where: Any = st) -> Any:
+    """One of a few options, remembered across pages; the first to begin with."""
+    st.session_state.setdefault(key, next(iter(options)))
+    return where.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        key=key,
+        required=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+
+
+def menu(label: str, options: Mapping[Any, str], key: str, default: Any = None, **more: Any) -> Any:
+    """Like `choice`, as a drop-down list."""
+    st.session_state.setdefault(key, next(iter(options)) if default is None else default)
+    words = options.__getitem__
+    return st.selectbox(
+        label, list(options), format_func=words, key=key, persist_state="session", **more
+    )
+
+
+def amount(label: str, options: Iterable[int], key: str, default: int, **more: Any) -> int:
+    """A `menu` of whole numbers."""
+    return menu(label, {number: f"{number:,}" for number in options}, key, default, **more)
+
+
+def needs_rows(workspace: Workspace, heading: Any, least: int = 1) -> None:
+    """End the page, with a way out, if it has too few rows to say anything about."""
+    if workspace.scene.live().sum() < least:
+        heading.say(f"This page needs at least {least} row{'s' * (least > 1)}")
+        st.page_link("pages/data.py", label="Choose data, or draw some")
+        st.stop()

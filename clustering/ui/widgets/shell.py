@@ -1,0 +1,127 @@
+"""What surrounds every page: its heading, the data's name, saving and loading, and the address."""
+
+from collections.abc import Mapping
+from functools import partial
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from clustering.data import storage
+from clustering.data.scene import Scene
+from clustering.server.launch import opening_scene
+from clustering.ui.board.component import MAILBOX, mailbox
+from clustering.ui.runtime import gestures, session
+from clustering.ui.widgets import controls, words
+
+_STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
+
+
+def _link(scene: Scene) -> str | None:
+    data = scene.data
+    key = ("link", scene.digest, scene.settings, data.source)
+    return session.workspace().notes.get(key, lambda: storage.to_link(scene) or "") or None
+
+
+def begin(page: str) -> None:
+    """Act on the browser's events, and bring the address bar up to date."""
+    st.html(_STYLE)
+    gestures.take(st.session_state.get(MAILBOX, {}).get("events"))
+    visitor, scene, start = session.current(), session.workspace().scene, opening_scene()
+    address = {"step": str(visitor.step + 1)} if page == "lesson" else {}
+    if (scene.digest, scene.settings) != (start.digest, start.settings) and (link := _link(scene)):
+        address["scene"] = link
+    mailbox(visitor.ack, address)
+
+
+def text(content: str, style: str = "ks-small-print") -> None:
+    """Show text that may be the user's, exactly as it is."""
+    role = ' role="alert"' if style == "ks-notice" else ""
+    st.html(f'<div class="{style}"{role}>{escape(content)}</div>')
+
+
+def notice(cause: str) -> None:
+    """Say why something was refused."""
+    text(words.sentence(cause), "ks-notice")
+
+
+def apologize(_: Exception) -> bool:
+    """Stand in for a traceback, which goes to the server's log."""
+    notice("something went wrong in drawing this page; your scene is as you left it")
+    return True
+
+
+class Heading:
+    """The top of a page. Its finding may be known only later, and can be stated more than once."""
+
+    def __init__(self, scene: Scene | None = None, terms: Mapping[str, str] = words.TERMS) -> None:
+        main = session.workspace().scene
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="title"):
+            self._slot: DeltaGenerator = st.container()
+            self._label: DeltaGenerator = st.container(width="content")
+            _scene_menu(main)
+            menu = controls.popover("Terms", "terms")
+            if menu.open:
+                menu.markdown("\n\n".join(f"**{term}.** {says}" for term, says in terms.items()))
+        self.name(scene or main)
+        visitor = session.current()
+        with st.container(key="notice" if visitor.notice else "unseen-notice"):
+            if visitor.notice:
+                notice(visitor.notice)
+        visitor.notice = ""
+
+    def name(self, scene: Scene) -> None:
+        """Name the data in use."""
+        data, details = scene.data, [words.count(int(scene.live().sum()), "row")]
+        if data.standardize:
+            details.append("standardized")
+        if data.space.axes is not None:
+            details.append(f"{len(data.columns)} columns through PCA")
+        if scene is session.workspace().scene and data.source is not None and not _link(scene):
+            details.append("too large for a link: save the scene")
+        line = f'<div class="ks-data"><b>{escape(data.name)}</b>{", ".join(details)}</div>'
+        self._label = self._label.html(line, width="content")
+
+    def say(self, finding: str, lead: str = "") -> None:
+        """State the page's finding, and a sentence under it."""
+        under = f'<p class="ks-lead">{escape(lead)}</p>' if lead else ""
+        self._slot = self._slot.html(f'<h1 class="ks-h1">{escape(finding)}</h1>{under}')
+
+
+def _load() -> None:
+    if upload := st.session_state["scene-file"]:
+        session.workspace().open(storage.from_file(upload.getvalue()))
+
+
+def _scene_menu(scene: Scene) -> None:
+    menu = controls.popover("Scene", "scene-menu")
+    if not menu.open:
+        return
+    with menu:
+        if scene.data.source is None:
+            st.markdown(
+                "Your own data never goes into a link. Save the scene as a file to keep it."
+            )
+        elif _link(scene):
+            st.markdown(
+                "**The address bar holds this scene**, edits included. Copy it to share it."
+            )
+        else:
+            st.markdown("This scene has too many edits to fit in a link. Save it as a file.")
+        if storage.fits_a_file(scene):
+            content, name = partial(storage.to_file, scene), f"scene{storage.SUFFIX}"
+            st.download_button("Save the scene", content, name, type="primary", on_click="ignore")
+        else:
+            notice("this scene is too large for a file; choose fewer columns on the Data page")
+        st.file_uploader(
+            "Open a saved scene", key="scene-file", on_change=session.attempt, args=(_load,)
+        )
+        go_back("back-in-menu")
+
+
+def go_back(key: str) -> None:
+    """A button that undoes the last change of data."""
+    workspace = session.workspace()
+    if shelved := workspace.history.shelved:
+        st.button("Go back to the previous data", on_click=workspace.open, args=(shelved,), key=key)
