@@ -11,11 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row, best_of, peer_time
 from clustering.core.arrays import Floats
+from clustering.core.distances import Metric
+from clustering.core.problem import Problem, Solution
 from clustering.data.reading import read_points
 from clustering.estimator import StableKMeans
 from clustering.measures.matching import compare
 from clustering.methods.race import dl_sampling
-from clustering.methods.solvers import solve
+from clustering.methods.solvers.descent import descend
 
 # The least sums of squares that are known, on the unscaled coordinates.
 BEST_KNOWN = {
@@ -84,6 +86,11 @@ def _shapes() -> Iterator[tuple[str, Floats, int]]:
         yield f"{n:,} rows, k={k}, {kind}", points, k
 
 
+def _descend(points: Floats, start: Floats, ell: float) -> None:
+    keys = np.arange(len(points), dtype=np.uint64)
+    descend(Problem(points, keys, Metric.fit(points, ell), len(start)), start)
+
+
 def _speed() -> Iterator[Row]:
     """Means over a few seeds, since the number of steps varies greatly with the start."""
     for shape, points, k in _shapes():
@@ -91,8 +98,8 @@ def _speed() -> Iterator[Row]:
         for seed in range(3):
             start = points[dl_sampling(points, k, seed=seed)]
             ours = (
-                partial(solve, "descent", points, None, start),
-                partial(solve, "descent", points, None, start, ell=1),
+                partial(_descend, points, start, 2.0),
+                partial(_descend, points, start, 1.0),
                 partial(StableKMeans(k, random_state=seed).fit, points),
             )
             peers = KMeans(k, init=start, n_init=1), KMeans(k, random_state=seed)
@@ -118,6 +125,6 @@ def _reshuffles(make: Callable[..., Any], points: Floats) -> float:
         before = make(random_state=seed).fit(points)
         for row in rng.integers(len(points), size=_REFITS):
             after = make(random_state=seed).fit(np.delete(points, row, axis=0))
-            centers = before.cluster_centers_, after.cluster_centers_
-            count += compare(*centers, np.delete(before.labels_, row), after.labels_).reshuffled
+            old = Solution(np.delete(before.labels_, row), before.cluster_centers_)
+            count += compare(old, Solution(after.labels_, after.cluster_centers_)).reshuffled
     return 100 * count / (_SEEDS * _REFITS)

@@ -52,7 +52,11 @@ def tour(user: Visitor, file: Path) -> Iterator[tuple[str, float]]:
     ideas = ("compare two histograms", "drop the coreset's jitter", "take the TV of Lloyd's means")
     yield from choices("Sensitivity", "Why not", *ideas)
     yield from clicks("Stream", "Stream")
-    rivals = ("A coreset, then a solver", "Sequential k-means", "KMeans at every arrival")
+    rivals = (
+        "A coreset of 200, then Lloyd",
+        "Sequential k-means",
+        "scikit-learn's KMeans, at every arrival",
+    )
     yield from choices("Stream", "Right", *rivals, "KMeans at each doubling")
     yield from choices("Stream", "Order", "Outward spiral")
     yield from clicks("Stream", "Many orders")

@@ -8,10 +8,10 @@ lazy from clustering.estimator import StableKMeans
 lazy from clustering.measures.coreset_tv import coreset_deletion_tv, coreset_influence
 lazy from clustering.measures.exact import exact_distribution
 lazy from clustering.measures.tv import deletion_tv, influence
-lazy from clustering.methods.coreset_api import cluster_coreset, coreset
 lazy from clustering.methods.online.replay import replay
 lazy from clustering.methods.online.stream import Stream
 lazy from clustering.methods.race import dl_sampling
+lazy from clustering.methods.transform import cluster_coreset, coreset
 
 __all__ = [
     "StableKMeans",

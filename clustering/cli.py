@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 lazy import tomllib
@@ -13,10 +14,10 @@ lazy from importlib import metadata
 from clustering import limits
 lazy from clustering.core import checks
 lazy from clustering.core.arrays import Progress
-lazy from clustering.core.keys import content_keys
-lazy from clustering.data.reading import choose_points, read_file
-lazy from clustering.data.space import Space
-lazy from clustering.inspection import find_influence, judge_clusters, suggest_k, what_if
+lazy from clustering.data.dataset import from_table
+lazy from clustering.data.reading import read_file
+lazy from clustering.data.scene import Scene, Settings
+lazy from clustering.engine.inspector import Inspector
 lazy from clustering.reports import html as exports
 lazy from clustering.reports.html import Report
 lazy from clustering.reports.text import printable, report_text
@@ -93,7 +94,7 @@ class _Status:
 
     def stage(self, label: str) -> Progress:
         def update(done: float) -> None:
-            self._show(f"{label}… {done:.0%}" if self._live else f"{label}…")
+            self._show(f"{label} {done:.0%}" if self._live else label)
 
         return update
 
@@ -171,20 +172,12 @@ def _check_outputs(source: Path, paths: list[Path]) -> None:
 
 def _examine(options: argparse.Namespace, status: _Status) -> Report:
     table = read_file(options.file, sheet=options.sheet)
-    chosen = choose_points(table, options.columns)
-    standardize = chosen.standardize if options.standardize is None else options.standardize
-    space = Space.fit(chosen.points, standardize)
-    points, k = space.forward(chosen.points), options.k
-    shared = {"seed": options.seed, "keys": content_keys(chosen.points)}
-    suggestion = removal = None
-    if k is None or options.report:
-        suggestion = suggest_k(points, **shared, progress=status.stage("Choosing k"))
-        k = k or suggestion.k
-    verdicts = judge_clusters(points, k, **shared, progress=status.stage("Resampling"))
-    influence = find_influence(points, k, **shared, progress=status.stage("Refitting"))
-    strongest = influence.strongest
-    if len(strongest) > 1 and (options.report or not options.json):
-        removal = what_if(points, k, strongest, **shared, progress=status.stage("Comparing"))
     name = Path(options.file).name + (f" ({table.sheet})" if table.sheet else "")
-    source = (name, chosen.columns, chosen.points, chosen.ids, space, standardize, options.seed)
-    return Report(*source, verdicts, influence, suggestion, removal, table, chosen.skipped_ids)
+    data = from_table(name, table, options.columns)
+    if options.standardize is not None:
+        data = replace(data, standardize=options.standardize)
+    scene = Scene(data, Settings(k=options.k or 1, seed=options.seed))
+    inspector = Inspector(
+        scene, options.k is None, lambda _, work, label: work(status.stage(label))
+    )
+    return inspector.report(bool(options.report), bool(options.report) or not options.json)

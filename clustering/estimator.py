@@ -22,7 +22,7 @@ from clustering.core.arrays import Floats, Ints, Keys
 from clustering.core.distances import Metric, blocks
 from clustering.core.keys import content_keys, coordinate_hashes, generator
 from clustering.core.nearest import distances, nearest_labels, own_rdist
-from clustering.methods.solvers.problem import Problem
+from clustering.core.problem import Problem
 from clustering.methods.stable import stable_fit
 
 _PROBE = 8_192
@@ -80,7 +80,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
         weights = _weights(sample_weight, len(points))
         tags = _default_keys(points) if keys is None else _keys(keys, len(points))
-        fit = stable_fit(Problem(points, weights, Metric.fit(points), seed, tags), k)
+        fit = stable_fit(Problem(points, tags, Metric.fit(points), k, seed, weights))
         found = len(fit.centers)
         if found < k:
             message = f"X has only {found} distinct points, fewer than n_clusters={k}."
@@ -89,7 +89,7 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         labels = fit.labels if given.dtype == np.float64 else self._labels(points)
         self.labels_ = labels.astype(np.int32)
         self.inertia_ = self._inertia(points, labels, weights)
-        self.n_iter_ = max(1, fit.iterations)
+        self.n_iter_ = max(1, fit.n_iter)
         self._n_features_out = k
         return self
 

@@ -4,12 +4,12 @@ import math
 
 import streamlit as st
 
-from clustering.engine import results
+from clustering.engine import catalog, results
 from clustering.measures.quality import seeding_ratio
-from clustering.methods.solvers import solver_label
+from clustering.methods.table import SOLVERS
 from clustering.ui.algorithms import comparison, coresets, sampling, solving
 from clustering.ui.runtime import session
-from clustering.ui.runtime.jobs import wait_for
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import controls, shell, words
 
 TABS = {
@@ -26,9 +26,12 @@ scene, settings = workspace.scene, workspace.scene.settings
 controls.needs_rows(workspace, heading, 2)
 with controls.row("algorithms"):
     tab = controls.choice("View", TABS, "algorithms-tab")
-    controls.setting(
-        workspace, "solver" if tab == "solvers" else "k", width=230 if tab == "solvers" else 165
-    )
+    if tab == "solvers":
+        solver = SOLVERS[
+            controls.menu("Solver", controls.solver_names(settings.ell), "solver", width=230)
+        ]
+    else:
+        controls.setting(workspace, "k", width=165)
     if tab in ("coreset", "accuracy"):
         heading.name(scene := coresets.large_enough(scene))
         controls.settings_menu(workspace, ["size", "eps", "solver", "ell", "seed"])
@@ -62,26 +65,29 @@ elif tab == "clocks":
     again, others = sampling.clock_race(workspace, scene)
     finding = f"Delete one winner, and {again} of the other {others} win again"
     heading.say(
-        finding if others else "With one center there is no race: the least ticket wins",
+        finding if others else "With one center there is no race: the first pick is any row",
         "A row keeps its clock whatever happens to the others, so the race runs almost as before.",
     )
 elif tab == "solvers":
-    solver = solver_label(settings.solver, settings.ell)
+    name = words.sentence(solver.name(settings.ell))[:-1]
     try:
-        gain = solving.solver_steps(workspace, scene)
+        gain = solving.solver_steps(workspace, scene, solver)
         heading.say(
-            f"{solver} brings the cost to {words.percent(gain)} of where it began",
+            f"{name} brings the cost to {words.percent(gain)} of where it began",
             "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swaps.",
         )
     except ValueError as error:
-        heading.say(f"{solver} cannot take this data", words.sentence(str(error)))
+        heading.say(f"{name} cannot take this data", words.sentence(str(error)))
 elif tab == "coreset":
-    excess, size = coresets.stages(workspace, scene, spare=300), results.problem(scene).size
+    excess, size = (
+        coresets.stages(workspace, scene, spare=300),
+        len(results.state(scene, catalog.method(scene, "coreset")).coreset.rows),
+    )
     heading.say(
         f"{words.count(size, 'weighted row')} stand in for {int(scene.live().sum()):,}, "
         f"at {words.number(excess)} times the best cost found",
         "A random deletion changes them, and so the centers, with chance at most "
-        f"{words.percent(coresets.bound(scene))} (bound).",
+        f"{words.percent(coresets.bound(scene, size))} (bound).",
     )
 elif tab == "accuracy":
     heading.say("How close is a coreset's cost to the true cost?")

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from clustering.ui.board import payloads
-from clustering.ui.board.component import Board, buttons
+from clustering.ui.board.component import buttons
 from clustering.ui.data import shaping, sources
 from clustering.ui.playground import boards
 from clustering.ui.runtime import session
@@ -39,6 +38,4 @@ with right:
         st.page_link("pages/playground.py", label="To the Playground →")
     tools = ("brush", "stamp", "erase", "move", "add", "look") if way == "Draw" else ("look",)
     spare = 335 + 40 * (way == "Draw") + 45 * (scene.data.table is not None)
-    key = boards.key(scene, [scene.settings.left])
-    base = payloads.base(scene, tools=tools, toolbar=way == "Draw", key=key, spare=spare)
-    Board("data", workspace, base).show(boards.picture(workspace, scene, scene.settings.left, 0))
+    boards.Boards("data", workspace, 1, tools=tools, toolbar=way == "Draw", spare=spare).finish()

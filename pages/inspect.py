@@ -5,13 +5,14 @@ from functools import partial
 import streamlit as st
 
 from clustering import limits
+from clustering.engine.inspector import Inspector
 from clustering.inspection import words as says
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.data import shaping, sources
 from clustering.ui.inspect import trust
-from clustering.ui.inspect.inspector import Inspector
 from clustering.ui.runtime import session
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import controls, shell
 
 TABS = {"verdicts": "Verdicts", "k": "Choosing k", "rows": "Rows", "removal": "What if"}
@@ -44,7 +45,7 @@ with controls.row("inspect"):
 shaping.notes(scene.data)
 controls.needs_rows(workspace, heading, 2)
 
-case, chosen = Inspector(scene, suggest), workspace.selected()
+case, chosen = Inspector(scene, suggest, wait_for), workspace.selected()
 if len(chosen) and state.get("inspect-selection") is not workspace.selection:
     state["inspect-tab"] = "removal" if state.get("inspect-tab") == "removal" else "rows"
 state["inspect-selection"] = workspace.selection
@@ -56,7 +57,7 @@ with left:
     if tab == "removal":
         key[1:] = [("ghost", "was here"), ("gone", "removed")]
     base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=385)
-    board = Board("inspect", workspace, base | {"firstCluster": 0})  # numbered as in the downloads
+    board = Board("inspect", workspace, base)
 colours = {"tint": "cluster" if tint == "cluster" else "heat"}
 if tab != "removal":
     board.show(trust.picture(case, chosen) | colours)

@@ -4,8 +4,7 @@ import time
 
 import streamlit as st
 
-from clustering.engine import tvs
-from clustering.methods.table import ALGORITHMS
+from clustering.engine import catalog, tvs
 from clustering.ui.board import payloads
 from clustering.ui.board.component import buttons
 from clustering.ui.playground import boards, edits
@@ -36,21 +35,22 @@ with controls.row("more") if more else st.container(key="unseen-more"):
             "more", workspace, boards.actions(workspace, "influential", "tenth", "redo", "reset")
         )
         finder(workspace)
-        tint = controls.choice("Colour by", {"cluster": "By cluster", "heat": "By TV"}, "tint")
-        options = [o for name in (settings.left, settings.right) for o in ALGORITHMS[name].options]
+        if tvs.lead(scene):
+            tint = controls.choice("Colour by", {"cluster": "By cluster", "heat": "By TV"}, "tint")
+        options = [option for each in catalog.shown(scene) for option in each.options]
         listed = ["left", "right", "ell", "seed", *dict.fromkeys(options)]
-        controls.settings_menu(workspace, listed, "Algorithms")
+        controls.settings_menu(workspace, listed, "Methods")
 
 spare = 398 if more else 525 if detailed else 310
-board = boards.side_by_side(
-    workspace, "playground", tint, tools=TOOLS if more else TOOLS[:1], toolbar=more, spare=spare
+board = boards.Boards(
+    "playground", workspace, 2, tint, tools=TOOLS if more else TOOLS[:1], toolbar=more, spare=spare
 )
 result = st.container(key="result")
 time.sleep(0.02)  # lets the picture leave, and a quick next click cancel the estimates below
 
 if scene.edits:
-    moved = boards.result(workspace, scene)
-    if scene.rows * settings.k > 200_000:
+    moved = boards.result(scene)
+    if scene.rows * settings.k > 200_000 and tvs.lead(scene):
         result = result.markdown(f"{moved} Estimating the TV distance…")
     result.markdown(f"{moved} {edits.tv_sentence(scene)}")
 else:
@@ -61,5 +61,5 @@ else:
 for found in tvs.of_rows(scene, tvs.lead(scene)):
     board.feed(heat=payloads.tv_heat(scene.live(), found))
 if detailed:
-    edits.details(workspace, scene)
-boards.finish_tallies(workspace, board, tint)
+    edits.details(scene)
+board.finish()

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from clustering.core.keys import generator
-from clustering.methods.interface import Guarantee
+from clustering.engine import catalog
 from clustering.ui.algorithms import coresets
 from clustering.ui.runtime import session
 from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
@@ -16,7 +16,7 @@ TABS = {
     "sweeps": "The theorems",
     "pitfalls": "Pitfalls",
 }
-SUBJECTS = {Guarantee.CENTERS: "D^ℓ-sampling", Guarantee.CORESET: "the coreset"}
+SUBJECTS = {"race": "D^ℓ-sampling", "coreset": "the coreset"}
 SWEEPS = {
     "n": "rows n",
     "k": "clusters k",
@@ -44,9 +44,10 @@ if tab == "rows":
         controls.setting(workspace, "k", width=165)
         whose = controls.menu("Of", SUBJECTS, "whose", width=185)
         runs = controls.amount("Runs", (2, 16, 64, 256, 2_048), f"runs-{usual}", usual, width=150)
-        more = ["size", "eps"] * (whose is Guarantee.CORESET)
+        more = ["size", "eps"] * (whose == "coreset")
         controls.settings_menu(workspace, ["ell", "seed", *more])
-    influence.row_influence(workspace, heading, whose, runs)
+    method = catalog.coreset(scene) if whose == "coreset" else catalog.method(scene, whose)
+    influence.row_influence(workspace, heading, method, runs)
 
 elif tab == "exact":
     live = np.flatnonzero(scene.live())

@@ -20,7 +20,8 @@ from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene
 from clustering.engine import results
-from clustering.engine.names import checked
+from clustering.engine.catalog import checked
+from clustering.methods.table import METHODS
 from clustering.ui.board import payloads
 
 _VALUES: list[Any] = [None, True, 0, -1, 1, 3, 2.5, 1e308, 1e-320, 10**30, 2**63, float("nan")]
@@ -49,7 +50,7 @@ def _outcome(parse: Callable[[], Scene]) -> str:
         scene = checked(parse())
     except ValueError:
         return "refused"
-    results.fit(scene, "race")
+    results.fit(scene, METHODS["race"])
     payloads.base(scene)
     if storage.from_file(storage.to_file(scene)).digest != scene.digest:
         raise AssertionError("the scene changed on being stored")

@@ -1,8 +1,13 @@
 """Shared data and statistical checks."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
+
+from clustering.core.problem import Problem
+from clustering.methods.interface import Update
+from clustering.methods.table import METHODS
 
 TINY = np.array([[0.0, 0], [1, 0], [3, 1], [3, 4], [-2, 2], [1, 0]])  # rows 1 and 5 coincide
 
@@ -10,6 +15,35 @@ TINY = np.array([[0.0, 0], [1, 0], [3, 1], [3, 4], [-2, 2], [1, 0]])  # rows 1 a
 def blobs(n, k, spread=0.6, d=2, seed=0):
     rng = np.random.default_rng(seed)
     return rng.uniform(-10, 10, (k, d))[rng.integers(k, size=n)] + rng.normal(0, spread, (n, d))
+
+
+def problem_of(points, k, ell=2.0, seed=0, keys=None, weights=None):
+    """Keyed by position, as the bare functions are."""
+    keys = np.arange(len(points)) if keys is None else keys
+    return replace(Problem.of(points, k, ell, seed, keys), weights=weights)
+
+
+def inspected(points, k):
+    """What Inspect's stages start from."""
+    problem = Problem.of(points, k)
+    return problem, METHODS["cheapest"].fit(problem)
+
+
+def solutions(method, problem, masks):
+    """A method's results as the rows of each mask in turn are live, with seeds as rows of all."""
+    found, state, rows = [], None, None
+    for number, live in enumerate(masks):
+        if rows is None:
+            rows = np.flatnonzero(live)
+            state = method.start(problem.take(rows))
+        else:
+            before, kept = rows, live[rows]
+            rows = np.append(before[kept], np.setdiff1d(np.flatnonzero(live), before))
+            update = Update(problem.take(before), problem.take(rows), kept, number)
+            state = method.follow(state, update)
+        result = method.result(problem.take(rows), state)
+        found.append((replace(result, seeds=rows[result.seeds]), rows, state))
+    return found
 
 
 def assert_rate(hits, trials, expected):

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,9 +8,8 @@ import clustering as c
 from clustering.core.distances import Metric
 from clustering.measures.coreset_tv import average_bound
 from clustering.methods.coreset import importance
-from clustering.methods.interface import Problem
-from clustering.methods.table import ALGORITHMS
-from tests.helpers import assert_rate, blobs
+from clustering.methods.transform import OnCoreset
+from tests.helpers import assert_rate, blobs, problem_of, solutions
 
 X = np.array([[0.0, 0], [1, 0.2], [3, 1], [3.3, 4], [-2, 2.1], [1.4, -1], [9, 9]])
 RUNS = 1200
@@ -42,14 +42,11 @@ def test_draws_have_the_right_distribution_after_deletions(deleted):
 
 
 def test_draws_have_the_right_distribution_after_a_mixed_edit():
-    entry, found = ALGORITHMS["coreset"], []
-    before, after = np.arange(7) < 6, np.arange(7) > 1
+    method, found = OnCoreset(size=2, eps=1), []
     for seed in range(RUNS):
-        old, new = (
-            Problem(X, np.arange(7, dtype=np.uint64), live, Metric(), 2, seed, size=2, eps=1)
-            for live in (before, after)
-        )
-        found.append(entry.after(entry.start(old), before, new, 1).coreset)
+        masks = np.arange(7) < 6, np.arange(7) > 1
+        _, rows, state = solutions(method, problem_of(X, 2, seed=seed), masks)[1]
+        found.append(replace(state.coreset, rows=rows[state.coreset.rows]))
     assert_draws(found, [2, 3, 4, 5, 6])
 
 
@@ -59,7 +56,7 @@ def test_draws_have_the_right_distribution_in_a_stream():
         stream = c.Stream(2, algorithm="coreset", size=1, eps=1, seed=seed)
         stream.extend(X)
         stream.delete(2)
-        found.append(stream._follower.coreset)
+        found.append(stream._online.coreset)
     assert_draws(found, [0, 1, 3, 4, 5, 6])
 
 

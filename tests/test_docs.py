@@ -20,5 +20,7 @@ def test_the_python_examples():
 def test_links_and_paths_exist(page):
     text = page.read_text(encoding="utf-8")
     places = [page.parent / link for link in re.findall(r"\]\(([^)#:]+)[#)]", text)]
-    code = re.findall(r"`((?:core|methods|measures|inspection|reports|engine|server|data|ui)/[\w/.]*)`", text)
+    code = re.findall(
+        r"`((?:core|methods|measures|inspection|reports|engine|server|data|ui)/[\w/.]*)`", text
+    )
     assert [p for p in places + [ROOT / "clustering" / c for c in code] if not p.exists()] == []

@@ -9,6 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from clustering import StableKMeans
 from clustering.core.distances import Metric
+from clustering.core.problem import Solution
 from clustering.measures.matching import compare
 from tests.helpers import blobs, odd_inputs
 
@@ -74,8 +75,8 @@ def test_keys_keep_the_clusters_when_a_scaler_moves_every_row(spell):
     for row in range(10):
         rows = np.delete(np.arange(len(points)), row)
         old, new = before[-1], fit(rows)[-1]
-        centers = old.cluster_centers_, new.cluster_centers_
-        reshuffles += compare(*centers, old.labels_[rows], new.labels_).reshuffled
+        first = Solution(old.labels_[rows], old.cluster_centers_)
+        reshuffles += compare(first, Solution(new.labels_, new.cluster_centers_)).reshuffled
     assert reshuffles <= 2
 
 

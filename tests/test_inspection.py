@@ -1,17 +1,27 @@
 import numpy as np
 import pytest
 
-from clustering.inspection import (
-    ClusterVerdict,
-    find_clusters,
-    find_influence,
-    judge_clusters,
-    suggest_k,
-    what_if,
-    words,
-)
+from clustering.core.problem import Problem
+from clustering.inspection import influence as refits
+from clustering.inspection import suggestion as choosing
+from clustering.inspection import verdicts as judging
+from clustering.inspection import words
 from clustering.inspection.resampling import jaccards, overlaps
-from tests.helpers import odd_inputs
+from clustering.inspection.verdicts import ClusterVerdict
+from tests.helpers import inspected, odd_inputs
+
+
+def suggest_k(points, **options):
+    return choosing.suggest_k(Problem.of(points, 1), **options)
+
+
+def on_points(stage):
+    return lambda points, k, *more, **options: stage(*inspected(points, k), *more, **options)
+
+
+judge_clusters, find_influence, what_if = map(
+    on_points, (judging.judge_clusters, refits.find_influence, refits.what_if)
+)
 
 
 def apart(n, k, spread=0.8):
@@ -133,7 +143,7 @@ def test_the_order_of_the_rows_is_no_matter(n):
     points = np.random.default_rng(0).random((n, 2))
     order = np.argsort(points[:, 0])
     first, second = (judge_clusters(rows, 5, resamples=5) for rows in (points, points[order]))
-    assert np.array_equal(first.labels, find_clusters(points, 5).labels)
+    assert np.array_equal(first.labels, inspected(points, 5)[1].labels)
     assert np.array_equal(first.labels[order], second.labels)
     assert np.array_equal(first.confidence[order], second.confidence)
     assert first.clusters == second.clusters
@@ -181,8 +191,6 @@ def test_progress_only_rises_and_ends_at_one():
 
 def test_refusals_name_their_cause():
     points = apart(10, 2)
-    with pytest.raises(ValueError, match="k must be a whole number from 1 to 200"):
-        judge_clusters(points, 201)
     with pytest.raises(ValueError, match="row 1 holds nan"):
         suggest_k([[0, 0], [np.nan, 1]])
     with pytest.raises(ValueError, match="leave at least one"):

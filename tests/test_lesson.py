@@ -5,6 +5,7 @@ import math
 import pytest
 
 from clustering.engine import results
+from clustering.methods.table import METHODS
 from clustering.ui.lesson import scenes
 from clustering.ui.lesson.steps import STEPS
 from tests.pages import App
@@ -41,5 +42,5 @@ def test_the_heading_holds_and_the_step_opens_in_full(number, case):
 
 def test_the_first_picture_shows_a_reshuffle_on_the_right_alone():
     scene = scenes.reshuffled_airports()
-    assert results.change(scene, "kmeans").reshuffled
-    assert not results.change(scene, "refined").reshuffled
+    assert results.change(scene, METHODS["kmeans"]).reshuffled
+    assert not results.change(scene, METHODS["descent"]).reshuffled

@@ -9,12 +9,10 @@ import pytest
 from clustering.data import storage
 from clustering.data.dataset import Dataset
 from clustering.data.scene import Scene, Settings
-from clustering.engine import results
+from clustering.engine import catalog, results
 from clustering.engine.cache import Cache
-from clustering.engine.traces import ONLINE
 from clustering.measures.streams import ORDERS
-from clustering.methods.solvers import SOLVERS
-from clustering.methods.table import ALGORITHMS
+from clustering.methods.table import SOLVERS
 from clustering.ui.runtime import gestures
 from tests.helpers import blobs, odd_inputs
 from tests.pages import App
@@ -29,8 +27,8 @@ SETTINGS = {
     "k": [1, 2, 3, 50],
     "ell": [1.0, 2.0, 2.5, 60.0],
     "seed": [0, 1, 2**32 - 1],
-    "left": list(ALGORITHMS),
-    "right": list(ALGORITHMS),
+    "left": catalog.names(),
+    "right": catalog.names(),
     "solver": list(SOLVERS),
     "size": [1, 12, 40],
     "eps": [0.01, 1.0],
@@ -45,7 +43,8 @@ CONTROLS = {
     },
     "data": {"way": ["Generate", "Samples", "Paste", "Draw"]},
     "algorithms": {
-        "algorithms-tab": ["sampling", "clocks", "solvers", "coreset", "accuracy", "table"]
+        "algorithms-tab": ["sampling", "clocks", "solvers", "coreset", "accuracy", "table"],
+        "solver": list(SOLVERS),
     },
     "sensitivity": {
         "sensitivity-tab": ["rows", "exact", "sweeps", "pitfalls"],
@@ -56,8 +55,8 @@ CONTROLS = {
     },
     "stream": {
         "stream-tab": ["one", "one", "one", "many"],
-        "stream-left": list(ONLINE),
-        "stream-right": list(ONLINE),
+        "stream-left": catalog.names(streaming=True),
+        "stream-right": catalog.names(streaming=True),
         "order": list(ORDERS),
     },
     "inspect": {
@@ -82,7 +81,7 @@ def random_event(rng, scene, number):
     place, row = rng.normal(size=dim).tolist(), int(rng.integers(max(scene.rows, 1)))
     screen = {"matrix": (50 * np.eye(3, 4)).tolist(), "path": rng.normal(0, 60, (4, 2)).tolist()}
     events = [{"type": kind} for kind in ("random", "tenth", "influential", "reset")]
-    events += [{"type": "center"}] * (scene.settings.solver != "exact")
+    events += [{"type": "center"}] * ("exact" not in (scene.settings.left, scene.settings.right))
     events += [{"type": "add", "at": place}, {"type": "stamp", "path": [place], "radius": 0.3}]
     events += [{"type": kind} | screen for kind in ("cut", "select")]
     if scene.rows:
@@ -92,9 +91,9 @@ def random_event(rng, scene, number):
 
 def centers(scene):
     found = {}
-    for name in ALGORITHMS:
+    for name in catalog.names():
         try:
-            found[name] = results.fit(scene, name).centers.tolist()
+            found[name] = results.fit(scene, catalog.method(scene, name)).centers.tolist()
             assert np.isfinite(found[name]).all()
         except ValueError as error:
             found[name] = str(error)

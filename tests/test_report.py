@@ -9,9 +9,12 @@ import pytest
 
 from clustering.data.dataset import from_bytes
 from clustering.data.space import Space
-from clustering.inspection import find_influence, judge_clusters, suggest_k, what_if
+from clustering.inspection.influence import find_influence, what_if
+from clustering.inspection.suggestion import suggest_k
+from clustering.inspection.verdicts import judge_clusters
 from clustering.reports.html import Report, centers_csv, report_html, rows_csv, summary
 from clustering.reports.text import report_text
+from tests import helpers
 from tests.helpers import blobs, odd_inputs
 
 
@@ -32,7 +35,8 @@ class Page(HTMLParser):
 def inspected(raw, k, standardize=False):
     space = Space.fit(raw, standardize)
     points, names = space.forward(raw), [f"c{j}" for j in range(raw.shape[1])]
-    results = judge_clusters(points, k, resamples=3), find_influence(points, k, top=3)
+    start = helpers.inspected(points, k)
+    results = judge_clusters(*start, resamples=3), find_influence(*start, top=3)
     return Report("data", names, raw, np.arange(len(raw)), space, standardize, 0, *results)
 
 
@@ -44,14 +48,14 @@ def cells(content):
 def marked_up():
     lines = ["<b>x</b>,=y,note", *(f"{x},{y},=1+1" for x, y in blobs(40, 2)), "90,90,<i>\x1b[2J"]
     data = from_bytes("<script>.csv", "\n".join(lines).encode())
-    points = data.space.forward(data.raw)
+    problem, base = helpers.inspected(data.space.forward(data.raw), 2)
     return replace(
         inspected(data.raw, 2, data.standardize),
         name=data.name,
         columns=data.columns,
         table=data.table,
-        suggestion=suggest_k(points),
-        what_if=what_if(points, 2, [40], trials=2),
+        suggestion=suggest_k(problem),
+        what_if=what_if(problem, base, [40], trials=2),
     )
 
 

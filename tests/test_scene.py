@@ -9,6 +9,7 @@ from clustering.data.history import History
 from clustering.data.scene import Scene, Settings
 from clustering.engine import results
 from clustering.engine.cache import Cache
+from clustering.methods.table import METHODS
 from clustering.ui.playground.finder import rows_named
 from tests.helpers import blobs
 
@@ -30,24 +31,24 @@ def test_generators_follow_their_recipe(shape, n, d):
 def test_a_file_gives_the_same_seeds_reordered_or_less_another_row():
     points = blobs(300, 5)
     points[100:120] = points[:20]
-    seeds = results.fit(loaded(points), "race")
+    seeds = results.fit(loaded(points), METHODS["race"])
     spare = next(row for row in range(20, 100) if row not in seeds.seeds)
     for other in (points[::-1], np.delete(points, spare, axis=0)):
-        assert np.array_equal(results.fit(loaded(other), "race").centers, seeds.centers)
+        assert np.array_equal(results.fit(loaded(other), METHODS["race"]).centers, seeds.centers)
 
 
 def test_one_changed_cell_is_other_data():
     points = blobs(50_000, 5)
-    before = results.fit(loaded(points), "refined").centers
+    before = results.fit(loaded(points), METHODS["descent"]).centers
     points[25_001, 1] += 1e-3
-    assert not np.array_equal(results.fit(loaded(points), "refined").centers, before)
+    assert not np.array_equal(results.fit(loaded(points), METHODS["descent"]).centers, before)
 
 
 def test_scaling_is_frozen_when_the_data_is_loaded():
     scene = loaded(blobs(50, 2) * [1, 1_000], "age,income")
     before = results.problem(scene).points
     assert before.std(axis=0) == pytest.approx([1, 1])
-    after = results.problem(scene.edited([0, 1], [[500, 0]])).points
+    after = results.points(scene.edited([0, 1], [[500, 0]]))
     assert np.array_equal(after[:50], before)
 
 

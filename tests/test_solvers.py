@@ -1,27 +1,31 @@
 import itertools
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from clustering.core.distances import Metric
+from clustering.core.nearest import nearest_labels
+from clustering.limits import EXACT_ROWS
 from clustering.methods.race import dl_sampling
-from clustering.methods.solvers import (
-    EXACT_ROWS,
-    SOLVERS,
-    descent,
-    nearest_labels,
-    solve,
-    solver_label,
-)
+from clustering.methods.solvers import descent
 from clustering.methods.solvers.grid import grid_cells
-from clustering.methods.solvers.problem import Problem
+from clustering.methods.solvers.steps import Steps
+from clustering.methods.table import SOLVERS
+from tests.helpers import problem_of
 
 
 def blobs(n, k, d=2, seed=0, spread=1.0):
     rng = np.random.default_rng(seed)
     return rng.uniform(-10, 10, (k, d))[rng.integers(k, size=n)] + spread * rng.normal(size=(n, d))
+
+
+def solve(name, points, weights, start, ell=2.0, keys=None, record=False):
+    problem = problem_of(points, len(start), ell, keys=keys, weights=weights)
+    steps = Steps(problem, start) if record else None
+    return SimpleNamespace(**vars(SOLVERS[name].improve(problem, start, steps)), steps=steps)
 
 
 def log_cost(points, centers, ell=2.0, weights=None):
@@ -111,7 +115,7 @@ def test_the_grid_ends_where_plain_descent_does(ell, d, tails, monkeypatch):
     watched = solve("descent", points, weights, points[:3], ell=ell, record=True)
     monkeypatch.setattr(descent, "grid_pays", lambda *_: False)
     plain = solve("descent", points, weights, points[:3], ell=ell)
-    assert fit.iterations < plain.iterations
+    assert fit.n_iter < plain.n_iter
     assert np.array_equal(fit.centers, watched.centers)
     assert np.array_equal(fit.labels, Metric().nearest(points, fit.centers)[0])
     assert watched.steps[-1].log_cost <= log_cost(points, plain.centers, ell, weights) + 2e-3
@@ -120,8 +124,8 @@ def test_the_grid_ends_where_plain_descent_does(ell, d, tails, monkeypatch):
 @pytest.mark.parametrize("kind", odd_data(3))
 def test_the_grid_keeps_each_clusters_mass_and_mean(kind):
     points = odd_data(3_000)[kind][:, :3]
-    metric, centers = Metric.fit(points), points[:1]
-    cells = grid_cells(Problem(points, None, metric), centers, np.zeros(len(points), np.intp))
+    centers = points[:1]
+    cells = grid_cells(problem_of(points, 1), centers, np.zeros(len(points), np.intp))
     assert cells.weights.sum() == len(points)
     mean = np.average(cells.points, axis=0, weights=cells.weights)
     np.testing.assert_allclose(mean, points.mean(axis=0), rtol=1e-9)
@@ -199,9 +203,7 @@ def test_refusals_name_their_cause():
     points = blobs(EXACT_ROWS + 1, 3)
     with pytest.raises(ValueError, match=f"at most {EXACT_ROWS} distinct rows"):
         solve("exact", points, None, points[:2])
-    with pytest.raises(ValueError, match="one of descent, swap, exact"):
-        solve("magic", points, None, points[:2])
-    assert [solver_label("descent", ell) for ell in (2, 1)] == ["Lloyd", "k-medians"]
+    assert [SOLVERS["descent"].name(ell) for ell in (2, 1)] == ["Lloyd", "k-medians"]
 
 
 def test_the_solvers_need_only_numpy():

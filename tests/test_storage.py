@@ -14,8 +14,8 @@ from clustering.data import storage
 from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene, Settings
-from clustering.engine import results
-from clustering.engine.names import checked
+from clustering.engine import catalog, results
+from clustering.engine.catalog import checked
 
 STORED = Path(__file__).with_name("stored")
 FILE = (STORED / "version-1.kstable").read_bytes()
@@ -47,7 +47,7 @@ def test_a_version_1_file_opens_whole():
     assert scene.settings == Settings(k=3, ell=1.5, seed=11, left="race", right="lazy")
     edits = [(edit.deleted.tolist(), edit.added.tolist()) for edit in scene.edits]
     assert edits == [([1], []), ([0], [[2.5, 8]]), ([], [[0, 0], [9, 9]])]
-    assert results.problem(scene).seeds.tolist() == [9, 8, 4]
+    assert results.live(scene)[results.seeds(scene)].tolist() == [9, 8, 4]
 
 
 @pytest.mark.parametrize("stored", LINKS, ids=lambda stored: stored["points"])
@@ -56,14 +56,23 @@ def test_a_version_1_link_opens_whole(stored):
     points = (scene.data.raw + 0.0).astype("<f8").tobytes()
     assert sha256(points).hexdigest()[:16] == stored["points"]
     assert [edit.deleted.tolist() for edit in scene.edits] == [[3, 17], [9]]
-    assert results.problem(scene).seeds.tolist() == stored["seeds"]
+    assert results.live(scene)[results.seeds(scene)].tolist() == stored["seeds"]
 
 
 @pytest.mark.parametrize("index", range(1 + len(LINKS)))
 def test_version_1_scenes_give_the_centers_that_they_gave_on_numpy_2_4(index):
     scene = storage.from_link(LINKS[index - 1]["link"]) if index else storage.from_file(FILE)
     for name, centers in CENTERS[index].items():
-        np.testing.assert_allclose(results.fit(scene, name).centers, centers, rtol=1e-8, atol=1e-9)
+        method = catalog.method(scene, "descent" if name == "refined" else name)
+        np.testing.assert_allclose(
+            results.fit(scene, method).centers, centers, rtol=1e-8, atol=1e-9
+        )
+
+
+def test_the_stored_method_refined_is_the_race_with_the_stored_solver():
+    document = changed("settings", {"left": "refined", "right": "refined", "solver": "swap"})
+    settings = storage.from_link(as_link(document)).settings
+    assert (settings.left, settings.right) == ("swap", "swap")
 
 
 def test_own_data_and_long_histories_get_no_link():
@@ -90,7 +99,7 @@ def test_a_file_that_names_a_source_falsely_stays_out_of_links():
         ("settings.ell", float("nan"), "ℓ must"),
         ("settings.size", 10**9, "coreset size"),
         ("settings.n_init", 10**6, "n_init"),
-        ("settings.left", "../x", "unknown algorithm"),
+        ("settings.solver", "../x", "unknown solver"),
         ("settings.colour", 1, "unknown"),
         ("data.source", {"n": 10**9}, "generated rows"),
         ("data.source", "/etc/hosts", "no sample"),

@@ -3,7 +3,7 @@ import pytest
 
 import clustering as c
 from clustering.core.distances import Metric
-from clustering.measures.estimate import mean_of, wilson
+from clustering.measures.estimate import Rate, mean_of
 from clustering.measures.exact import inclusion, tv_distance
 from clustering.measures.tv import row_tvs
 from tests.helpers import TINY, blobs, odd_inputs
@@ -49,7 +49,7 @@ def test_merging_estimates_equals_one_long_run():
 
 def test_mean_and_interval():
     assert mean_of([1e9 + 1, 1e9 + 3]).stderr == 1
-    assert wilson(0, 100) == pytest.approx((0, 0.037), abs=1e-3)
+    assert Rate(0, 100).interval == pytest.approx((0, 0.037), abs=1e-3)
 
 
 @pytest.mark.parametrize("name", odd_inputs())

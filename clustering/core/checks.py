@@ -28,6 +28,19 @@ def as_points(X: ArrayLike) -> Floats:
     return points
 
 
+def as_centers(who: str, found: Any, k: int, d: int) -> Floats:
+    """What somebody's function returned, as up to k finite centers of d coordinates."""
+    centers = np.asarray(found)
+    if centers.dtype.kind not in "iuf" or centers.shape[1:] != (d,) or not 0 < len(centers) <= k:
+        raise ValueError(
+            f"{who} must return 1 to {k} centers of {d} numbers each, "
+            f"but returned the shape {centers.shape} of {centers.dtype}"
+        )
+    if not (np.abs(centers) <= limits.MAGNITUDE).all():
+        raise ValueError(f"{who} returned a center with NaN or infinity in it")
+    return centers.astype(np.float64)
+
+
 def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
     """The value as an int within its range."""
     if (

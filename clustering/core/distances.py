@@ -10,8 +10,8 @@ from clustering import limits
 from clustering.core.arrays import Floats, Ints
 
 BLOCK = 16_384  # rows at a time: a few such columns fit the processor's cache
-_FEW_COLUMNS = 6
-_ORDINARY = 1e60
+_FEW_COLUMNS = 6  # up to here, a pass over each column is quicker than one over the rows
+_ORDINARY = 1e60  # within 1e±60, squares and their sums stay far inside the range of a float
 
 
 def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
@@ -50,9 +50,10 @@ def squared_distances(points: Floats, center: Floats) -> Floats:
 class Metric:
     """Measures costs, the ℓ-th powers of distances, without overflow or underflow.
 
-    A *gap* orders pairs as distance does: it is the squared distance, or on `extreme` data, whose
-    squares would leave the range of a float, the distance itself. A cost is a power of a gap over
-    a *unit*. Where the power could leave the range, the unit is the largest gap in play.
+    An `rdist` is a reduced distance, as in scikit-learn: any measure that orders pairs as distance
+    does. It is the squared distance, or on `extreme` data, whose squares would leave the range of
+    a float, the distance itself. A cost is a power of an rdist over a `unit`. Where that power
+    could leave the range, the unit is the largest rdist in play.
     """
 
     ell: float = 2.0
@@ -85,7 +86,7 @@ class Metric:
 
     @property
     def power(self) -> float:
-        """The power of a gap that gives a cost."""
+        """The power of an rdist that gives a cost."""
         return self.ell if self.extreme else self.ell / 2
 
     @property
@@ -100,18 +101,18 @@ class Metric:
         return squared_distances(points, center)
 
     def table(self, points: Floats, centers: Floats) -> Floats:
-        """The (k, n) rdist from each center to each point; meant for a block of points."""
+        """(k, n): the rdist from each center to each point; meant for a block of points."""
         if self.extreme or points.shape[1] > _FEW_COLUMNS or len(centers) == 0:
             rdist = [self.rdist(points, center) for center in centers]
             return np.array(rdist).reshape(len(centers), len(points))
         return squared_distances(points, centers[None])  # each axis broadcasts as (k, 1)
 
     def unit(self, rdist: Floats) -> float:
-        """The gap that shall cost 1."""
+        """The rdist that shall cost 1."""
         return (float(rdist.max(initial=0.0)) or 1.0) if self.relative else 1.0
 
     def costs(self, rdist: Floats, unit: float | Floats = 1.0) -> Floats:
-        """The rdist' costs. At ℓ=2 on ordinary data this is `rdist` itself, not a copy."""
+        """Their costs. At ℓ=2 on ordinary data this is `rdist` itself, not a copy."""
         if self.relative:
             with np.errstate(over="ignore"):
                 return (rdist / unit) ** self.power
@@ -123,7 +124,7 @@ class Metric:
         return costs / (costs.sum() or 1.0)
 
     def nearest(self, points: Floats, centers: Floats) -> tuple[Ints, Floats]:
-        """Each point's nearest center (the first, in a tie) and its gap to it."""
+        """Each point's nearest center (the first, in a tie) and its rdist to it."""
         labels, rdist = np.zeros(len(points), np.intp), np.empty(len(points))
         small = np.min_scalar_type(len(centers))
         for block in blocks(len(points)):

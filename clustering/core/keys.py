@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Keys
+from clustering.core.arrays import Floats, Ints, Keys
 from clustering.core.distances import blocks
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -23,6 +23,12 @@ def substream(seed: int, *labels: str | int) -> int:
 def generator(seed: int, *labels: str | int) -> np.random.Generator:
     """Fresh randomness for one purpose, for draws that need not follow a row."""
     return np.random.default_rng(substream(seed, *labels))
+
+
+def pick(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Positions drawn with replacement, each in proportion to its weight."""
+    totals = np.cumsum(weights)
+    return np.searchsorted(totals, (1 - rng.random(count)) * totals[-1])
 
 
 def _mix(words: Keys) -> None:
@@ -48,7 +54,7 @@ def key_hashes(keys: Keys | range, seed: int, *labels: str | int) -> Keys:
 
 
 def uniforms(hashes: Keys) -> Floats:
-    """A number in (0, 1) for each ticket. The multiplication unties it from the ticket's rank."""
+    """A number in (0, 1) for each hash. The multiplication unties it from the hash's rank."""
     words = hashes * _GOLDEN
     words >>= 12
     words |= 0x3FF0000000000000  # the bits of a float in [1, 2)
@@ -58,7 +64,7 @@ def uniforms(hashes: Keys) -> Floats:
 
 
 def clocks(hashes: Keys) -> Floats:
-    """An Exp(1) clock for each ticket."""
+    """An Exp(1) clock for each hash."""
     values = uniforms(hashes)
     return np.negative(np.log(values, out=values), out=values)
 
@@ -93,6 +99,16 @@ def content_keys(points: Floats) -> Keys:
     opens[1:] = ordered[1:] != ordered[:-1]
     hashes[rows] += (places - np.maximum.accumulate(places * opens)).astype(np.uint64)
     return hashes
+
+
+def first_distinct(points: Floats, k: int) -> Ints:
+    """The first rows at up to k distinct places. Mostly, only the first few rows are read."""
+    length = 4 * k
+    while True:
+        firsts = np.unique(coordinate_hashes(points[:length]), return_index=True)[1]
+        if len(firsts) >= k or length >= len(points):
+            return np.sort(firsts)[:k]
+        length *= 8
 
 
 def added_keys(points: Floats, rows: range) -> Keys:

@@ -20,7 +20,7 @@ _FLOOR = 1e-30  # covers what underflows in a single
 
 
 def distances(rdist: Floats, metric: Metric) -> Floats:
-    """The distances that these rdist stand for."""
+    """The distances that these reduced distances stand for."""
     return rdist if metric.extreme else np.sqrt(rdist)
 
 
@@ -109,6 +109,8 @@ class NearestCenters:
 
 def nearest_labels(points: Floats, centers: Floats, metric: Metric) -> Ints:
     """The labels of `Metric.nearest`, sooner."""
+    if len(points) * len(centers) <= 8_000:
+        return metric.table(points, centers).argmin(axis=0)
     if len(points) < 2_000 and len(centers) < 12:
         return metric.nearest(points, centers)[0]
     labels = np.empty(len(points), np.intp)

@@ -51,7 +51,7 @@ class Dataset:
 
     def skipped_ids(self) -> Ints:
         """The ids of the file's rows that were left out."""
-        return np.setdiff1d(np.arange(self.file_rows), self.ids, assume_unique=True)
+        return np.flatnonzero(np.bincount(self.ids, minlength=self.file_rows) == 0)
 
     def ids_of(self, positions: Ints) -> Ints:
         """The ids of rows, loaded or added."""

@@ -17,12 +17,12 @@ _REACH = 1e18  # how far from the origin, in the clustered units, a point may be
 
 @dataclass(frozen=True)
 class Settings:
-    """What the algorithms are asked. `left` and `right` are keys of the algorithm table."""
+    """What the methods are asked. `left` and `right` are methods' names."""
 
     k: int = 8
     ell: float = 2.0
     seed: int = 0
-    left: str = "refined"
+    left: str = "descent"
     right: str = "kmeans"
     solver: str = "descent"
     size: int = 200
@@ -36,8 +36,9 @@ class Settings:
         require("the coreset size m", self.size, int, 1, limits.CORESET_SIZE)
         require("ε", self.eps, float, limits.LEAST_EPS, 1)
         require("n_init", self.n_init, int, 1, limits.N_INIT)
-        if not all(isinstance(name, str) for name in (self.left, self.right, self.solver)):
-            raise ValueError("algorithms and solvers are given by name")
+        for name in (self.left, self.right, self.solver):
+            if not isinstance(name, str) or len(name) > limits.NAME:
+                raise ValueError(f"a method is given by a name of up to {limits.NAME} characters")
 
 
 @dataclass(frozen=True, eq=False)

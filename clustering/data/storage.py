@@ -23,7 +23,6 @@ from clustering.data.scene import Scene, Settings
 FORMAT, VERSION, SUFFIX = "kstable-scene", 1, ".kstable"
 _LINK_JSON = 20 * limits.LINK_CHARACTERS  # the most that a link may unpack to
 _LISTS, _VALUES = limits.ROWS + 4 * limits.EDITS, 5 * limits.ROWS
-_TEXT = 300  # characters kept of a name
 
 
 def to_file(scene: Scene) -> bytes:
@@ -109,7 +108,7 @@ def _parse(what: str, read: Callable[[], bytes], load: Callable[[Any], Dataset])
         raise ValueError(f"this {what} is from a newer kstable (format {version}); please upgrade")
     try:
         require("its version", version, int, 1, VERSION)
-        settings, stored = Settings(**document["settings"]), document["data"]
+        settings, stored = _settings(document["settings"]), document["data"]
         require("the number of axes drawn", stored["shown"], int, 2, 3)
         if not isinstance(stored["standardize"], bool) or not isinstance(document["edits"], list):
             raise TypeError
@@ -123,6 +122,14 @@ def _parse(what: str, read: Callable[[], bytes], load: Callable[[Any], Dataset])
         ) from None
     except ValueError as error:
         raise ValueError(f"this {what} cannot be opened: {error}") from None
+
+
+def _settings(stored: dict[str, Any]) -> Settings:
+    """In a stored scene, the method "refined" stands for the race followed by the `solver`."""
+    settings = Settings(**stored)
+    sides = [side for side in ("left", "right") if stored.get(side) == "refined"]
+    solvers: dict[str, Any] = dict.fromkeys(sides, settings.solver)
+    return replace(settings, **solvers)
 
 
 def _source(stored: dict[str, Any]) -> Recipe | str:
@@ -157,4 +164,6 @@ def _stored_data(stored: dict[str, Any]) -> Dataset:
         named = _named_data(stored)
         if np.array_equal(named.raw, raw):
             return named
-    return Dataset(name[:_TEXT], raw, tuple(column[:_TEXT] for column in columns), ids, rows)
+    return Dataset(
+        name[: limits.NAME], raw, tuple(column[: limits.NAME] for column in columns), ids, rows
+    )

@@ -3,11 +3,15 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-T = TypeVar("T")
+from clustering.core.cancellation import checkpoint
+
+
+class _Refusal(str):
+    """Why there is no value."""
 
 
 def _size(value: Any) -> int:
@@ -35,9 +39,12 @@ class Cache:
             if key not in self._entries:
                 return None
             self._entries.move_to_end(key)
-            return self._entries[key][0]
+            found = self._entries[key][0]
+        if isinstance(found, _Refusal):
+            raise ValueError(str(found))
+        return found
 
-    def put(self, key: Hashable, value: T) -> T:
+    def put[T](self, key: Hashable, value: T) -> T:
         """Store a value, and return it."""
         size, (most_bytes, most_entries) = _size(value), self._limits
         with self._lock:
@@ -47,16 +54,26 @@ class Cache:
                 self._bytes -= self._entries.popitem(last=False)[1][1]
         return value
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The value, computed only once however many threads ask for it meanwhile."""
-        if (found := self.peek(key)) is not None:
-            return found
-        with self._busy.setdefault(key, threading.Lock()):
+    def get[T](self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value, computed only once however many threads ask for it meanwhile.
+
+        A refusal, which is a ValueError, is remembered too: it may have taken long to come.
+        """
+        if (found := self.peek(key)) is None:
+            lock = self._busy.setdefault(key, threading.Lock())
+            while not lock.acquire(timeout=0.1):
+                checkpoint()
             try:
-                found = self.peek(key)
-                return self.put(key, compute()) if found is None else found
+                if (found := self.peek(key)) is None:
+                    found = self.put(key, compute())
+            except ValueError as error:
+                self.put(key, _Refusal(str(error)))
+                raise
             finally:
                 self._busy.pop(key, None)
+                lock.release()
+        return found
 
 
 RESULTS = Cache(512 * 2**20, 2_000)
+NOTES = Cache(64 * 2**20, 200_000)  # small figures on each edit, which outlive their results

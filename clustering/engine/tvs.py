@@ -8,13 +8,13 @@ import numpy as np
 
 from clustering.core.arrays import Floats, Ints
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import catalog, results
+from clustering.engine.jobs import refine
 from clustering.measures.coreset_tv import row_bounds, set_bound
 from clustering.measures.estimate import Estimate
 from clustering.measures.tv import row_tvs, set_tv
-from clustering.methods.interface import Guarantee, Problem
-from clustering.methods.table import ALGORITHMS
-from clustering.ui.runtime.jobs import refine
+from clustering.methods.interface import Guarantee, Method
+from clustering.methods.transform import OnCoreset
 
 # What it is that changes, when the TV distance is the chance of a change.
 SUBJECTS = {
@@ -31,16 +31,16 @@ _ESTIMATORS: dict[tuple[bool, int], Callable[..., Estimate]] = {
 }
 
 
-def lead(scene: Scene) -> Guarantee:
-    """Whose TV a page shows: the first of its algorithms to have one, or else the race's."""
-    known = (ALGORITHMS[name].guarantee for name in (scene.settings.left, scene.settings.right))
-    return next((each for each in known if each is not Guarantee.NONE), Guarantee.SEEDS)
+def lead(scene: Scene) -> Method | None:
+    """Whose TV a page shows: the first of its methods to have one."""
+    return next((m for m in catalog.shown(scene) if m.guarantee is not Guarantee.NONE), None)
 
 
 def _refine(
-    scene: Scene, asked: Problem, guarantee: Guarantee, what: Hashable, runs: int, *sets: Floats
+    scene: Scene, method: Method, what: Hashable, runs: int, *sets: Floats
 ) -> Iterator[Estimate]:
-    coreset = (asked.size, asked.eps) if guarantee is Guarantee.CORESET else ()
+    asked = results.problem(scene)
+    coreset = (method.size, method.eps) if isinstance(method, OnCoreset) else ()
     estimator = _ESTIMATORS[bool(coreset), len(sets)]
     batch = partial(estimator, *sets, asked.k, *coreset, asked.metric, asked.seed)
     work = (len(sets[0]) + 2_000) * asked.k
@@ -48,27 +48,26 @@ def _refine(
     return refine(results.key(scene, "tv", what, runs, coreset), batch, work, runs)
 
 
-def of_rows(scene: Scene, guarantee: Guarantee, runs: int = 0) -> Iterator[Estimate]:
-    """The TV of deleting each live row; nothing if there is none."""
-    asked = results.problem(scene)
-    if asked.live.any():
-        yield from _refine(scene, asked, guarantee, "rows", runs, asked.live_points)
+def of_rows(scene: Scene, method: Method | None, runs: int = 0) -> Iterator[Estimate]:
+    """The TV of deleting each live row; nothing if there is no row, or no method."""
+    if method and (asked := results.problem(scene)).n:
+        yield from _refine(scene, method, "rows", runs, asked.points)
 
 
-def _of_set(scene: Scene, guarantee: Guarantee, lost: Ints, added: int = 0) -> Estimate:
+def _of_set(scene: Scene, method: Method, lost: Ints, added: int = 0) -> Estimate:
     """Between the live rows, less the last `added`, with and without the rows `lost`."""
     asked = results.problem(scene)
-    kept = asked.live_points[: len(asked.rows) - added]
+    kept = asked.points[: asked.n - added]
     what = (added, len(lost), int(lost[0]) if len(lost) else -1)
-    *_, found = _refine(scene, asked, guarantee, what, 0, kept, asked.points[lost])
+    *_, found = _refine(scene, method, what, 0, kept, results.points(scene)[lost])
     return found
 
 
-def of_edit(scene: Scene, guarantee: Guarantee) -> Estimate:
+def of_edit(scene: Scene, method: Method) -> Estimate:
     """The TV of the last edit. For a drag, the triangle inequality bounds it."""
     edit = scene.edits[-1]
     new = np.arange(scene.rows - len(edit.added), scene.rows)
-    parts = [_of_set(scene, guarantee, rows, len(new)) for rows in (edit.deleted, new) if len(rows)]
+    parts = [_of_set(scene, method, rows, len(new)) for rows in (edit.deleted, new) if len(rows)]
     if len(parts) == 1:
         return parts[0]
     value, stderr = min(1.0, sum(p.value for p in parts)), sum(p.stderr for p in parts)
@@ -82,6 +81,6 @@ def deleted_since_insertion(scene: Scene) -> Ints:
     return np.concatenate([np.empty(0, np.intp), *(edit.deleted for edit in recent)])
 
 
-def so_far(scene: Scene, guarantee: Guarantee) -> Estimate:
+def so_far(scene: Scene, method: Method) -> Estimate:
     """The TV of all deletions since the last insertion."""
-    return _of_set(scene, guarantee, deleted_since_insertion(scene))
+    return _of_set(scene, method, deleted_since_insertion(scene))

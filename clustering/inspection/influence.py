@@ -1,19 +1,18 @@
 """Which rows drive the result: estimated for all rows, and measured by refitting without some."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Progress
+from clustering.core.arrays import Floats, Ints, Progress, unwatched
 from clustering.core.keys import generator
 from clustering.core.nearest import distances, own_rdist
-from clustering.inspection.stages import TOLERANCE, Clustering, prepare, settle, tell
+from clustering.core.problem import Problem, Solution
 from clustering.measures.matching import compare
 from clustering.methods.solvers.descent import descend
-from clustering.methods.solvers.problem import Fit, Problem
-from clustering.methods.stable import stable_fit
+from clustering.methods.stable import SETTLED, stable_fit
 
 _ROUNDING = 1e-9  # of a cost
 
@@ -24,6 +23,7 @@ class Removal:
 
     rows: Ints  # positions
     centers: Floats
+    partners: Ints  # for each center, the cluster that it continues
     shift: float  # how far the centers moved in all, in cluster radii
     moved: int  # remaining rows that changed cluster
     share: float  # the same, as a share of the remaining rows
@@ -66,10 +66,8 @@ class WhatIf:
 
 
 class _Refitter:
-    def __init__(self, problem: Problem, k: int) -> None:
-        self.problem, self.k, metric = problem, k, problem.metric
-        self.base: Clustering = settle(problem, k)
-        centers = self.base.centers
+    def __init__(self, problem: Problem, base: Solution) -> None:
+        self.problem, self.base, metric, centers = problem, base, problem.metric, base.centers
         rdist = own_rdist(problem.points, centers, self.base.labels, metric)
         self.reach, self.cost = distances(rdist, metric), metric.log_cost(rdist)
         self.apart = distances(metric.table(centers, centers), metric)
@@ -78,22 +76,27 @@ class _Refitter:
     def without(self, rows: Ints) -> Removal:
         problem, base = self.problem, self.base
         live = checks.live_mask(rows, len(problem.points))
-        points = problem.points.compress(live, axis=0)
-        rest = replace(problem, points=points, keys=problem.row_keys[live])
-        after = self._refit(rest, problem.points[rows])
-        change = compare(base.centers, after.centers, base.labels[live], after.labels)
+        after = self._refit(problem.take(np.flatnonzero(live)), problem.points[rows])
+        change = compare(base.on(live), after)
         shift = change.shift * len(after.centers)
         for lost in np.setdiff1d(np.arange(len(base.centers)), change.partners):
             shift += self.apart[lost, change.partners[change.partners >= 0]].min()
-        return Removal(rows, after.centers, float(shift) / self.radius, change.moved, change.share)
+        return Removal(
+            rows,
+            after.centers,
+            change.partners,
+            float(shift) / self.radius,
+            change.moved,
+            change.share,
+        )
 
-    def _refit(self, rest: Problem, removed: Floats) -> Fit:
+    def _refit(self, rest: Problem, removed: Floats) -> Solution:
         """The old centers, settled again, unless the removal lets a fresh fit beat them.
 
         A fresh fit that would also have won with the rows in place shows only the search's luck.
         """
         metric = rest.metric
-        kept, fresh = descend(rest, self.base.centers, TOLERANCE), stable_fit(rest, self.k, lead=0)
+        kept, fresh = descend(rest, self.base.centers, tolerance=SETTLED), stable_fit(rest, lead=0)
         old, new = (
             own_rdist(rest.points, fit.centers, fit.labels, metric) for fit in (kept, fresh)
         )
@@ -102,23 +105,16 @@ class _Refitter:
             np.append(new, metric.nearest(removed, fresh.centers)[1])
         )
         if len(fresh.centers) < len(kept.centers) or lead > max(_ROUNDING, 2 * luck):
-            return descend(rest, fresh.centers, TOLERANCE)
+            return descend(rest, fresh.centers, tolerance=SETTLED)
         return kept
 
 
 def find_influence(
-    points: ArrayLike,
-    k: int,
-    *,
-    seed: int = 0,
-    keys: ArrayLike | None = None,
-    top: int = 10,
-    progress: Progress | None = None,
+    problem: Problem, base: Solution, top: int = 10, progress: Progress = unwatched
 ) -> Influence:
     """Estimate each row's pull on its center, and refit without each of the `top` strongest."""
-    problem, top = prepare(points, k, seed, keys), checks.whole("top", top, 0)
-    tell(progress, 0)
-    refitter = _Refitter(problem, k)
+    progress(0)
+    refitter = _Refitter(problem, base)
     labels, apart = refitter.base.labels, refitter.apart
     others = np.bincount(labels).take(labels) - 1
     values = refitter.reach / np.maximum(others, 1)
@@ -130,33 +126,29 @@ def find_influence(
     likeliest = likeliest[np.lexsort((likeliest, -values[likeliest]))]
     removals = []
     for done, row in enumerate(likeliest[values[likeliest] > 0], 1):
-        tell(progress, done / (count + 1))
+        progress(done / (count + 1))
         removals.append(refitter.without(np.array([row])))
-    tell(progress, 1)
+    progress(1)
     return Influence(values, tuple(sorted(removals, key=lambda removal: -removal.shift)))
 
 
 def what_if(
-    points: ArrayLike,
-    k: int,
+    problem: Problem,
+    base: Solution,
     rows: ArrayLike,
-    *,
-    seed: int = 0,
-    keys: ArrayLike | None = None,
     trials: int = 9,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> WhatIf:
     """Refit without the rows at these positions, and `trials` times without as many at random."""
-    problem, trials = prepare(points, k, seed, keys), checks.whole("trials", trials)
-    n = len(problem.points)
+    n = problem.n
     chosen = np.unique(checks.as_ids("rows", rows, n))
     if not 0 < len(chosen) < n:
         raise ValueError("choose at least one row to remove, and leave at least one")
-    tell(progress, 0)
-    refitter, rng = _Refitter(problem, k), generator(problem.seed, "removals")
+    progress(0)
+    refitter, rng = _Refitter(problem, base), generator(problem.seed, "removals")
     removals = []
     for run in range(trials + 1):
-        tell(progress, (run + 1) / (trials + 2))
+        progress((run + 1) / (trials + 2))
         removals.append(refitter.without(rng.choice(n, len(chosen), False) if run else chosen))
-    tell(progress, 1)
+    progress(1)
     return WhatIf(removals[0], tuple(removals[1:]))

@@ -11,10 +11,10 @@ import numpy as np
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator, substream
 from clustering.core.nearest import NearestCenters, at_risk, drift
+from clustering.core.problem import Problem
 from clustering.methods.solvers.cells import Cells, part, summarize
 from clustering.methods.solvers.descent import descend
 from clustering.methods.solvers.moves import Means, offsets_from, tally, totals
-from clustering.methods.solvers.problem import Problem
 from clustering.methods.stable import coarse_cells, search
 
 _CELLS = 1_536
@@ -42,7 +42,7 @@ class Resampler:
         self._spreads: Floats | None = None
         self._coarse = _COARSE // 3 if gaps and self._count > 5 * size else _COARSE
         if self._count <= 5 * size:
-            self._order = np.argsort(problem.row_keys)  # so that the order of the rows is no matter
+            self._order = np.argsort(problem.keys)  # so that the order of the rows is no matter
             self.rows = self.cells = part(problem, self._order)
             return
         cells = summarize(replace(problem, seed=substream(problem.seed, "cells")), k, size, sample)

@@ -11,8 +11,8 @@ import numpy as np
 from clustering.core.arrays import Floats, Mask
 from clustering.core.keys import generator, key_hashes, uniforms
 from clustering.core.nearest import distances, nearest_labels, two_least
+from clustering.core.problem import Problem
 from clustering.inspection.resampling import overlaps
-from clustering.methods.solvers.problem import Problem
 
 _ROWS = 16_000  # measured in all, shared equally among the clusters
 _EACH = 1_000  # but no fewer than this for each
@@ -87,7 +87,7 @@ def _pairs(linked: Mask) -> set[tuple[int, int]]:
 
 def _sample(problem: Problem, centers: Floats) -> tuple[Floats, Floats]:
     """Weighted rows that cover small clusters as well as large ones, with rounding undone."""
-    k, keys = len(centers), problem.row_keys
+    k, keys = len(centers), problem.keys
     labels = nearest_labels(problem.points, centers, problem.metric)
     stands_for = np.maximum(1, np.bincount(labels) / max(_EACH, _ROWS // k)).take(labels)
     rows = np.flatnonzero(uniforms(key_hashes(keys, problem.seed, "separation")) * stands_for < 1)

@@ -9,16 +9,14 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints, Progress
+from clustering.core.arrays import Floats, Ints, Progress, unwatched
 from clustering.core.nearest import nearest_labels
+from clustering.core.problem import Problem
 from clustering.inspection.resampling import Resampler, jaccards, overlaps
 from clustering.inspection.separation import separations
-from clustering.inspection.stages import prepare, tell
 from clustering.inspection.verdicts import FEWEST, SEPARATED, STABLE
-from clustering.methods.solvers.problem import Problem
 from clustering.methods.solvers.starts import Starts, Ward
 from clustering.methods.stable import SAMPLE
 
@@ -61,16 +59,9 @@ class _Trial:
         return self.separation - self.instability - (self.k > 10 and self.trusted < 0.5)
 
 
-def suggest_k(
-    points: ArrayLike,
-    *,
-    seed: int = 0,
-    keys: ArrayLike | None = None,
-    progress: Progress | None = None,
-) -> Suggestion:
+def suggest_k(problem: Problem, progress: Progress = unwatched) -> Suggestion:
     """Try each small k, any larger k where the data shows a break, and those beside the best."""
-    problem = prepare(points, 1, seed, keys)
-    tell(progress, 0)
+    progress(0)
     samplers = {1: Resampler(problem, _TIER, SAMPLE)}
     distinct = len(np.unique(samplers[1].cells.points, axis=0))
     most = min(limits.K, distinct, max(2, len(problem.points) // 3))
@@ -90,7 +81,7 @@ def suggest_k(
         )
         if not waiting and trials[best].clear:
             waiting = [k for k in (best - 1, best + 1) if 2 <= k <= most and k not in trials]
-    tell(progress, 1)
+    progress(1)
     ks = sorted(trials)
     curves = [(trials[k].instability, trials[k].separation, trials[k].trusted) for k in ks]
     instability, separation, trusted = np.array(curves).reshape(-1, 3).T
@@ -111,15 +102,13 @@ def _breaks(cells: Problem, most: int) -> set[int]:
     return {int(ks[place]) for place in np.argsort(-jumps)[:_JUMPS] if jumps[place] > _JUMP}
 
 
-def _try(
-    sampler: Resampler, k: int, progress: Progress | None, done: float, share: float
-) -> _Trial:
+def _try(sampler: Resampler, k: int, progress: Progress, done: float, share: float) -> _Trial:
     """A short bootstrap at one k, measured on the cells."""
     cells, runs = sampler.cells, 8 if k <= 10 else 4
     centers = sampler.reseeded(k, 0).centers
     base, others = nearest_labels(cells.points, centers, cells.metric), []
     for run in range(runs):
-        tell(progress, done + share * run / runs)
+        progress(done + share * run / runs)
         others.append(nearest_labels(cells.points, sampler.resampled(k, run).centers, cells.metric))
     shares = np.bincount(base, cells.weights, len(centers))
     total = shares.sum()

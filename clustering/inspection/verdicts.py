@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Progress
+from clustering.core.arrays import Floats, Ints, Progress, unwatched
+from clustering.core.problem import Problem, Solution
 from clustering.inspection.resampling import Refit, Relabeller, Resampler, jaccards, overlaps
 from clustering.inspection.separation import separations
-from clustering.inspection.stages import Clustering, prepare, settle, tell
-from clustering.methods.solvers.problem import Problem
 
 RESAMPLES = 100
 HIGHLY_STABLE, STABLE, DOUBTFUL = 0.85, 0.75, 0.6  # the least mean Jaccard similarity of each
@@ -67,25 +66,17 @@ class Verdicts:
 
 
 def judge_clusters(
-    points: ArrayLike,
-    k: int,
-    *,
-    seed: int = 0,
-    keys: ArrayLike | None = None,
-    resamples: int | None = None,
-    progress: Progress | None = None,
+    problem: Problem, base: Solution, resamples: int | None = None, progress: Progress = unwatched
 ) -> Verdicts:
-    """Cluster (n, d) points, and refit bootstrap resamples of them, each with a fresh seed.
+    """Refit bootstrap resamples of the rows, each with a fresh seed, and compare with `base`.
 
     By default there are `RESAMPLES`, and on small data more while any figure is still imprecise.
     """
-    problem = prepare(points, k, seed, keys)
+    k = problem.k
     least = most = RESAMPLES if resamples is None else checks.whole("resamples", resamples, 2)
     if resamples is None and len(problem.points) * k <= _CHEAP:
         most = _MOST
-    tell(progress, 0)
-    base = settle(problem, k)
-    tell(progress, 0.03)
+    progress(0)
     found = len(base.centers)
     separation, scorer = separations(problem, base.centers), _Scorer(problem, base)
     resampler = Resampler(problem, found, _SAMPLE, gaps=bool(separation.min() >= SEPARATED))
@@ -94,7 +85,7 @@ def judge_clusters(
     for run in range(most):
         if run >= least and run % 50 == 0 and _errors(scores).max() <= _PRECISE:
             break
-        tell(progress, 0.15 + 0.83 * (run / most) ** (1 if least == most else 0.5))
+        progress(0.15 + 0.83 * (run / most) ** (1 if least == most else 0.5))
         scores = np.vstack([scores, scorer.score(resampler.resampled(found, run), lost)])
     figures = (
         scorer.sizes,
@@ -104,7 +95,7 @@ def judge_clusters(
         separation,
     )
     clusters = tuple(map(ClusterVerdict, *(column.tolist() for column in figures), strict=False))
-    tell(progress, 1)
+    progress(1)
     runs = len(scores)
     return Verdicts(base.centers, base.labels, clusters, (runs - lost) / runs, runs, k)
 
@@ -116,7 +107,7 @@ def _errors(scores: Floats) -> Floats:
 class _Scorer:
     """Compares refits with the clustering under inspection."""
 
-    def __init__(self, problem: Problem, base: Clustering) -> None:
+    def __init__(self, problem: Problem, base: Solution) -> None:
         self._labels, self._relabeller = base.labels, Relabeller(problem, base.centers)
         self.sizes = np.bincount(base.labels, minlength=len(base.centers))
 

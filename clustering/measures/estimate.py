@@ -59,9 +59,27 @@ def mean_of(samples: Iterable[ArrayLike], kind: Kind = "estimate") -> Estimate:
     return Estimate(value, stderr, kind, runs)
 
 
-def wilson(hits: int, trials: int) -> tuple[float, float]:
-    """A 95% interval for a rate, sound even at 0 hits."""
-    z = 1.96
-    middle = (hits + z * z / 2) / (trials + z * z)
-    half = z * (hits * (trials - hits) / trials + z * z / 4) ** 0.5 / (trials + z * z)
-    return max(middle - half, 0.0), min(middle + half, 1.0)
+@dataclass(frozen=True)
+class Rate:
+    """How often something happened in independent trials."""
+
+    hits: int
+    trials: int
+
+    @property
+    def value(self) -> float:
+        """The share of the trials."""
+        return self.hits / self.trials
+
+    @property
+    def stderr(self) -> float:
+        """Its standard error. At no hits that is 0, and `interval` says more."""
+        return (self.value * (1 - self.value) / self.trials) ** 0.5
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which is sound even at 0 hits."""
+        hits, trials, z = self.hits, self.trials, 1.96
+        middle = (hits + z * z / 2) / (trials + z * z)
+        half = z * (hits * (trials - hits) / trials + z * z / 4) ** 0.5 / (trials + z * z)
+        return max(middle - half, 0.0), min(middle + half, 1.0)

@@ -1,38 +1,70 @@
-"""Compare two solutions by optimal assignment of their centers, never by label number."""
+"""Compare two solutions by optimal assignment of their clusters, never by label number."""
 
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy import sparse
 lazy from scipy.optimize import linear_sum_assignment
+lazy from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric
+from clustering.core.arrays import Ints, Mask
+from clustering.core.problem import NOISE, Solution
 
 RESHUFFLE = 0.05  # a change that moves more than this share of the rows to another cluster
+NEW = -2  # the partner of a cluster that continues none; unlike NOISE, no row has this label
+_DENSE = 250_000  # pairs of clusters; past this, only those that share a row are listed
 
 
-def match(old: Floats, new: Floats) -> Ints:
-    """For each new center, the old one that it continues, or -1 if the old ones ran out."""
-    partners = np.full(len(new), -1, np.intp)
-    if len(old) == 0 or len(new) == 0:
+def match(old: Solution, new: Solution) -> Ints:
+    """For each new cluster, the old one that it continues, or NEW.
+
+    Both label the same rows. The pairs keep as many rows together as possible, except that a
+    center that has not moved is always its own partner.
+    """
+    shape = new.clusters, old.clusters
+    partners = np.full(shape[0], NEW)
+    if 0 in shape:
         return partners
-    rdist = Metric.fit(np.vstack([old, new])).table(old, new)
-    # A center that has not moved is its own partner, even if a chain of moves would be shorter.
-    rdist = rdist / (rdist.max() or 1.0) - len(new) * (rdist == 0)
-    nearest = rdist.argmin(axis=1)
-    if len(set(nearest.tolist())) == len(new):
-        return nearest
-    rows, columns = linear_sum_assignment(rdist)
+    # Shifted by one, so that noise has the first row and column, which are then dropped.
+    pairs = (new.labels.astype(np.intp) + 1) * (shape[1] + 1) + old.labels + 1
+    if shape[0] * shape[1] > _DENSE:
+        return _match_many(*np.unique(pairs, return_counts=True), *shape)
+    counts = np.bincount(pairs, minlength=(shape[0] + 1) * (shape[1] + 1))
+    shared = counts.reshape(shape[0] + 1, -1)[1:, 1:]
+    if len(old.centers) and len(new.centers):
+        shared += (len(pairs) + 1) * (new.centers[:, None] == old.centers).all(axis=2)
+    if len(set((best := shared.argmax(axis=1)).tolist())) == shape[0]:
+        return best
+    rows, columns = linear_sum_assignment(shared, maximize=True)
     partners[rows] = columns
     return partners
 
 
-def carry_numbers(slots: Ints, partners: Ints) -> Ints:
-    """Each new center's slot (its colour and number): its partner's, or the least free one."""
-    carried = np.append(slots, -1)[partners]
-    fresh = partners < 0
+def _match_many(pairs: Ints, counts: Ints, new: int, old: int) -> Ints:
+    """`match` on a sparse table. Each new cluster also has a stand-in that shares no row."""
+    rows, columns = np.divmod(pairs, old + 1)
+    shared = sparse.csr_array((counts + 1, (rows, columns)), (new + 1, old + 1))[1:, 1:]
+    table = sparse.hstack([shared, sparse.eye_array(new)], "csr")
+    partners = min_weight_full_bipartite_matching(table, maximize=True)[1]
+    return np.where(partners < old, partners, NEW)
+
+
+def carry_numbers(numbers: Ints, partners: Ints) -> Ints:
+    """Each new cluster's number, and so its colour: its partner's, or the least free one."""
+    fresh = partners == NEW
+    carried = np.append(numbers, [NEW, NEW])[partners]
     carried[fresh] = np.setdiff1d(np.arange(len(partners)), carried)[: fresh.sum()]
     return carried
+
+
+def renumbered(labels: Ints, numbers: Ints) -> Ints:
+    """The labels under the clusters' new numbers. Noise stays noise."""
+    return np.append(numbers, NOISE).take(labels)
+
+
+def switched(old: Solution, new: Solution, partners: Ints) -> Mask:
+    """Which rows changed cluster, became noise, or ceased to be noise."""
+    return renumbered(new.labels, partners) != old.labels
 
 
 @dataclass(frozen=True)
@@ -41,7 +73,7 @@ class Change:
 
     partners: Ints
     replaced: int  # centers that stand where none stood
-    shift: float  # the mean distance between partners
+    shift: float  # the mean distance between partners' centers; 0 if there are no centers
     moved: int  # rows that changed cluster
     rows: int  # rows compared
 
@@ -56,15 +88,14 @@ class Change:
         return self.share > RESHUFFLE
 
 
-def compare(old: Floats, new: Floats, old_labels: Ints, new_labels: Ints) -> Change:
-    """Compare two sets of centers and the labels that they give to the same rows."""
-    partners = match(old, new)
-    paired = partners >= 0
-    distances = np.hypot.reduce(new[paired] - old[partners[paired]], axis=1, initial=0.0)
-    return Change(
-        partners,
-        replaced=len(new) - int((distances == 0).sum()),
-        shift=float(distances.mean()) if paired.any() else 0.0,
-        moved=int(np.count_nonzero(partners[new_labels] != old_labels)),
-        rows=len(new_labels),
-    )
+def compare(old: Solution, new: Solution) -> Change:
+    """Compare two solutions that label the same rows."""
+    partners, replaced, shift = match(old, new), 0, 0.0
+    if len(old.centers) and len(new.centers):
+        paired = partners != NEW
+        offsets = new.centers[paired] - old.centers[partners[paired]]
+        lengths = np.hypot.reduce(offsets, axis=1, initial=0.0)
+        replaced = new.clusters - int((lengths == 0).sum())
+        shift = float(lengths.mean())
+    moved = int(np.count_nonzero(switched(old, new, partners)))
+    return Change(partners, replaced, shift, moved, len(new.labels))

@@ -6,76 +6,89 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Progress
+from clustering.core.arrays import Floats, Progress, unwatched
 from clustering.core.keys import generator
+from clustering.core.problem import NOISE, Problem, Solution
+from clustering.limits import EXACT_ROWS
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.exact import exact_distribution
 from clustering.measures.tv import samples
 from clustering.methods.coreset import draw, importance
-from clustering.methods.interface import Algorithm, Problem
-from clustering.methods.seeded import STABLE
-from clustering.methods.solvers import EXACT_ROWS, solve
+from clustering.methods.interface import Method
+from clustering.methods.solvers.moves import centers_of
+from clustering.methods.table import METHODS
 
 
-def log_cost(problem: Problem, centers: Floats) -> float:
-    """The log of the live rows' cost."""
-    return problem.metric.log_cost(problem.metric.nearest(problem.live_points, centers)[1])
+def log_cost(problem: Problem, solution: Solution) -> float:
+    """The log of a solution's cost: each row's to its own cluster's center.
+
+    A row of noise pays for the nearest center, or leaving rows out would be free. If all rows are
+    noise, they count as one cluster.
+    """
+    if problem.n == 0:
+        return -math.inf
+    if solution.clusters == 0:
+        solution = Solution.partition(np.zeros(problem.n, np.intp))
+    centers, labels = centers_of(problem, solution), solution.labels
+    if len(noise := np.flatnonzero(labels == NOISE)):
+        labels = labels.copy()
+        labels[noise] = problem.take(noise).solution(centers).labels
+    return problem.log_cost(centers, labels)
 
 
 def ratio(log_above: float, log_below: float) -> float:
-    """One cost over another, from their logs; 1 if the other is 0."""
-    return math.exp(min(log_above - log_below, 300)) if log_below > -math.inf else 1.0
+    """One cost over another, from their logs. Two costs of 0 are equal."""
+    if log_below == -math.inf:
+        return 1.0 if log_above == log_below else math.inf
+    return math.exp(min(log_above - log_below, 300))
 
 
 def reference_log_cost(problem: Problem) -> float:
-    """The cost to compare with: the optimum's on tiny inputs, and otherwise StableKMeans's."""
-    if len(problem.rows) > EXACT_ROWS:
-        return log_cost(problem, STABLE.result(problem, None).centers)
-    start = problem.points[problem.seeds]
+    """The cost to compare with: the optimum's on tiny inputs, and otherwise a thorough search's."""
     return log_cost(
-        problem, solve("exact", problem.live_points, None, start, ell=problem.metric.ell).centers
+        problem, METHODS["exact" if problem.n <= EXACT_ROWS else "cheapest"].fit(problem)
     )
 
 
-def seeding_ratio(problem: Problem, runs: int, progress: Progress = lambda _: None) -> Estimate:
+def seeding_ratio(problem: Problem, runs: int, progress: Progress = unwatched) -> Estimate:
     """D^ℓ-sampling's expected cost over the reference; exact on tiny inputs."""
-    points, best = problem.live_points, reference_log_cost(problem)
+    points, best = problem.points, reference_log_cost(problem)
     if len(points) <= EXACT_ROWS:
         outcomes = exact_distribution(points, problem.k, ell=problem.metric.ell).items()
         return Estimate.exact(
-            sum(p * ratio(log_cost(problem, points[list(z)]), best) for z, p in outcomes)
+            sum(p * ratio(problem.log_cost(points[list(z)]), best) for z, p in outcomes)
         )
     ratios: list[float] = []
     for rows in samples(points, problem.k, problem.metric, problem.seed, range(runs)):
         progress(len(ratios) / runs)
-        ratios.append(ratio(log_cost(problem, points[rows]), best))
+        ratios.append(ratio(problem.log_cost(points[rows]), best))
     return mean_of(ratios)
 
 
-def mean_ratio(algorithm: Algorithm, problem: Problem, best: float, runs: int) -> Estimate:
-    """An algorithm's cost over `best`, for the seeds from the problem's upward."""
-    seeded = (replace(problem, seed=problem.seed + run) for run in range(runs))
-    found = (algorithm.result(each, algorithm.start(each)).centers for each in seeded)
-    return mean_of(ratio(log_cost(problem, centers), best) for centers in found)
+def mean_ratio(method: Method, problem: Problem, best: float, runs: int) -> Estimate:
+    """A method's cost over `best`, for the seeds from the problem's upward."""
+    found = (method.fit(replace(problem, seed=problem.seed + run)) for run in range(runs))
+    return mean_of(ratio(log_cost(problem, solution), best) for solution in found)
 
 
 def worst_errors(
     problem: Problem,
+    eps: float,
     sizes: Sequence[int],
     coresets: int,
     probes: int,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> Floats:
     """(sizes, coresets): each coreset's largest relative error in cost over `probes` center sets.
 
     Half of those are D^ℓ samples and half are random rows, so the true worst case is no smaller.
     """
-    points, metric, k = problem.live_points, problem.metric, problem.k
+    points, metric, k = problem.points, problem.metric, problem.k
     drawn = []
     for run, rows in enumerate(samples(points, k, metric, problem.seed, range(coresets))):
         progress(run / (coresets + probes))
         p, rng = importance(points, points[rows], metric), generator(problem.seed, "errors", run)
-        drawn += [draw(p, size, problem.eps, rng) for size in sizes]
+        drawn += [draw(p, size, eps, rng) for size in sizes]
     rows = np.concatenate([each.rows for each in drawn])
     weights = np.concatenate([each.weights for each in drawn])
     starts = np.cumsum([0, *(len(each.rows) for each in drawn[:-1])])

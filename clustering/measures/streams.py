@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress
-from clustering.core.distances import Metric
-from clustering.core.keys import content_keys, coordinate_hashes, generator
-from clustering.measures.matching import carry_numbers, match
-from clustering.measures.quality import ratio
+from clustering.core.arrays import Floats, Ints, Progress, unwatched
+from clustering.core.keys import first_distinct, generator
+from clustering.core.problem import NOISE, Problem, Solution
+from clustering.measures.matching import carry_numbers, match, renumbered
+from clustering.measures.quality import log_cost, ratio
 from clustering.methods.online.replay import Trace
-from clustering.methods.stable import stable_centers
+from clustering.methods.stable import stable_fit
 
 ORDERS = {
     "random": "Random",
@@ -21,9 +21,9 @@ ORDERS = {
 }
 
 
-def arrival_order(name: str, points: Floats, k: int, seed: int) -> Ints:
+def arrival_order(name: str, problem: Problem) -> Ints:
     """The rows' positions, in the order in which they arrive."""
-    shuffled = generator(seed, "order").permutation(len(points))
+    points, shuffled = problem.points, generator(problem.seed, "order").permutation(problem.n)
     if name == "random":
         return shuffled
     if name == "file":
@@ -31,8 +31,7 @@ def arrival_order(name: str, points: Floats, k: int, seed: int) -> Ints:
     if name == "sorted":
         return np.argsort(points[:, 0], kind="stable")
     if name == "clusters":
-        centers = stable_centers(points, content_keys(points), k, seed=seed)
-        labels = Metric.fit(points).nearest(points, centers)[0]
+        labels = stable_fit(problem).labels
         return shuffled[np.argsort(labels[shuffled], kind="stable")]
     offsets = points - points.mean(axis=0)
     ranks = np.hypot.reduce(offsets, axis=1, initial=0.0).argsort().argsort()
@@ -42,12 +41,7 @@ def arrival_order(name: str, points: Floats, k: int, seed: int) -> Ints:
 
 def _distinct_so_far(points: Floats, k: int) -> Ints:
     """After each arrival, the number of distinct points, but at most k."""
-    length = 4 * k
-    while True:
-        firsts = np.unique(coordinate_hashes(points[:length]), return_index=True)[1]
-        if len(firsts) >= k or length >= len(points):
-            return np.cumsum(np.bincount(np.sort(firsts)[:k], minlength=len(points)))
-        length *= 8
+    return np.cumsum(np.bincount(first_distinct(points, k), minlength=len(points)))
 
 
 def change_floor(points: Floats, k: int) -> Floats:
@@ -75,60 +69,56 @@ def checkpoints(n: int, count: int) -> Ints:
 class Colouring:
     """Which cluster each of some watched rows belongs to over time, stored as changes."""
 
-    slots: list[Ints]  # for each change, each center's colour
+    numbers: list[Ints]  # for each change, each cluster's number
     on_arrival: Ints  # for each watched row
     rows: list[Ints]  # for each change, the watched rows that switched …
     labels: list[Ints]  # … and where to
     moved: Floats  # for each change, how many of all rows switched; scaled up from those watched
 
 
+def held(trace: Trace, change: int, arrived: Problem) -> Solution:
+    """A trace's clusters after a change, on some first rows of its stream."""
+    own = trace.solutions[change]
+    return own.on(slice(arrived.n)) if own else arrived.solution(trace.centers[change])
+
+
 def colouring(
-    points: Floats,
-    watched: Ints,
-    times: Ints,
-    centers: list[Floats],
-    metric: Metric,
-    progress: Progress = lambda _: None,
+    stream: Problem, watched: Ints, trace: Trace, changes: Ints, progress: Progress = unwatched
 ) -> Colouring:
-    """Follow the rows at the (sorted) arrival numbers `watched` through the changes."""
-    shown = points[watched]
+    """Follow the rows at the (sorted) positions `watched` of a stream through some changes."""
+    shown, times = stream.take(watched), trace.times[changes]
     arrived = np.searchsorted(watched, times - 1)  # watched rows before the one that causes it
-    labels, on_arrival = np.zeros(len(shown), np.intp), np.zeros(len(shown), np.intp)
-    slots, before = np.empty(0, np.intp), centers[0][:0]
+    labels, on_arrival = np.full((2, shown.n), NOISE)
+    numbers, before = np.empty(0, np.intp), Solution(labels[:0])
     found = Colouring([], on_arrival, [], [], np.zeros(len(times)))
-    for index, (start, stop) in enumerate(zip(arrived, [*arrived[1:], len(shown)], strict=True)):
+    for index, (start, stop) in enumerate(zip(arrived, [*arrived[1:], shown.n], strict=True)):
         progress(index / len(times))
-        slots, before = carry_numbers(slots, match(before, centers[index])), centers[index]
-        now = slots[metric.nearest(shown[:stop], before)[0]]
-        switched = np.flatnonzero(now[:start] != labels[:start])
-        labels[:stop], on_arrival[start:stop] = now, now[start:]
-        found.slots.append(slots)
+        now = held(trace, changes[index], shown.take(slice(stop)))
+        numbers = carry_numbers(numbers, match(before, now.on(slice(start))))
+        colours, before = renumbered(now.labels, numbers), now
+        switched = np.flatnonzero(colours[:start] != labels[:start])
+        labels[:stop], on_arrival[start:stop] = colours, colours[start:]
+        found.numbers.append(numbers)
         found.rows.append(switched)
-        found.labels.append(now[switched])
+        found.labels.append(colours[switched])
         found.moved[index] = len(switched) * (times[index] - 1) / max(start, 1)
     return found
 
 
-def offline_log_costs(
-    points: Floats,
-    times: Ints,
-    k: int,
-    metric: Metric,
-    seed: int,
-    progress: Progress = lambda _: None,
-) -> Floats:
+def offline_log_costs(stream: Problem, times: Ints, progress: Progress = unwatched) -> Floats:
     """The log cost that StableKMeans reaches on the rows seen by each time."""
-    keys, costs = np.arange(len(points), dtype=np.uint64), list[float]()
+    costs = list[float]()
     for seen in times:
         progress(len(costs) / len(times))
-        centers = stable_centers(points[:seen], keys[:seen], k, ell=metric.ell, seed=seed)
-        costs.append(metric.log_cost(metric.nearest(points[:seen], centers)[1]))
+        arrived = stream.take(slice(seen))
+        costs.append(log_cost(arrived, stable_fit(arrived)))
     return np.array(costs)
 
 
-def cost_ratios(
-    points: Floats, trace: Trace, times: Ints, offline: Floats, metric: Metric
-) -> Floats:
-    """The trace's cost over the offline cost at each time; 1 where that is 0."""
-    costs = (metric.log_cost(metric.nearest(points[:seen], trace.at(seen))[1]) for seen in times)
-    return np.array([ratio(cost, best) for cost, best in zip(costs, offline, strict=True)])
+def cost_ratios(stream: Problem, trace: Trace, times: Ints, offline: Floats) -> Floats:
+    """The trace's cost over the offline cost at each time; NaN if only that one is 0."""
+    ratios = []
+    for seen, best in zip(times, offline, strict=True):
+        arrived = stream.take(slice(seen))
+        ratios.append(ratio(log_cost(arrived, held(trace, trace.change_at(seen), arrived)), best))
+    return np.where(np.isinf(ratios), np.nan, ratios)

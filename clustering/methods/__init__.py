@@ -1,1 +1,1 @@
-"""The algorithms: seeding, couplings, coresets, solvers and baselines."""
+"""The clustering methods, one to a file. `table` lists them, and `interface` says what one is."""

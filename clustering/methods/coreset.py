@@ -12,6 +12,7 @@ import numpy as np
 
 from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import Metric, blocks
+from clustering.core.keys import pick
 
 
 def chance(shares: Floats, sizes: Floats | Ints, clusters: int, costly: bool) -> Floats:
@@ -20,7 +21,7 @@ def chance(shares: Floats, sizes: Floats | Ints, clusters: int, costly: bool) ->
 
 
 def labelled_importance(labels: Ints, rdist: Floats, clusters: int, metric: Metric) -> Floats:
-    """Each point's chance of being drawn, given its nearest seed and its gap to that."""
+    """Each point's chance of being drawn, given its nearest seed and its rdist to that."""
     p, sizes, costly = metric.shares(rdist), np.bincount(labels), bool(rdist.max() > 0)
     for block in blocks(len(p)):
         p[block] = chance(p[block], sizes.take(labels[block]), clusters, costly)
@@ -63,12 +64,6 @@ def new_part(before: Floats, after: Floats, eps: float) -> tuple[Floats, Floats]
     start = np.where(grew, np.maximum(after, top * before), after)
     end = np.where(grew, top * after, np.minimum(before, top * after))
     return start, end - start
-
-
-def pick(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """Positions drawn with replacement, each in proportion to its weight."""
-    totals = np.cumsum(weights)
-    return np.searchsorted(totals, (1 - rng.random(count)) * totals[-1])
 
 
 def draw(p: Floats, size: int, eps: float, rng: np.random.Generator) -> Coreset:

@@ -1,62 +1,19 @@
-"""The one interface behind which every offline algorithm stands."""
+"""What a method is, and what it may be able to do beyond clustering."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from enum import Enum, auto
-from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Keys, Mask
-from clustering.core.distances import Metric
-from clustering.core.keys import key_hashes
-from clustering.methods.race import race
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """Every row that there ever was, which of them are live, and the settings."""
-
-    points: Floats
-    keys: Keys
-    live: Mask
-    metric: Metric
-    k: int
-    seed: int = 0
-    solver: str = "descent"
-    size: int = 100
-    eps: float = 0.5
-    n_init: int = 1
-    checkpoint: Callable[[], object] = lambda: None  # may raise, to cancel between restarts
-
-    @cached_property
-    def rows(self) -> Ints:
-        """The live rows' positions."""
-        return np.flatnonzero(self.live)
-
-    @cached_property
-    def live_points(self) -> Floats:
-        """The live rows' coordinates."""
-        return self.points.take(self.rows, axis=0)
-
-    @cached_property
-    def seeds(self) -> Ints:
-        """The race's winners among the live rows."""
-        drawn = key_hashes(self.keys[self.rows], self.seed)
-        return self.rows[race(self.live_points, drawn, self.k, self.metric).rows]
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """Centers, and the rows that were their seeds, if the algorithm has such."""
-
-    centers: Floats
-    seeds: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+from clustering.core.arrays import Floats, Ints, Mask
+from clustering.core.problem import Problem, Solution
+lazy from clustering.methods.online.refit import Refitting
+lazy from clustering.methods.online.rows import Online, Rows
 
 
 class Guarantee(Enum):
-    """What is known of the TV distance between an algorithm's results before and after an edit."""
+    """What is known of the TV distance between a method's results before and after an edit."""
 
     CENTERS = auto()  # its centers are a D^ℓ sample, so the TV is that of the sample
     SEEDS = auto()  # only its seeds are: the TV is the chance that it restarts from elsewhere
@@ -64,35 +21,95 @@ class Guarantee(Enum):
     NONE = auto()
 
 
-# (the state so far or None, the rows live before, the problem now, the edit's number) → state
-Follow = Callable[[Any, Mask, Problem, int], Any]
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One edit: `after` holds the rows of `before` that are `kept`, in order, then any new ones."""
+
+    before: Problem
+    after: Problem
+    kept: Mask  # (before.n,)
+    number: int = 1  # of the edit, counted from 1; it keys the edit's fresh randomness
+
+    @classmethod
+    def deleting(cls, problem: Problem, row: int) -> Update:
+        """The deletion of one row."""
+        kept = np.arange(problem.n) != row
+        return cls(problem, problem.take(np.flatnonzero(kept)), kept)
+
+    @property
+    def added(self) -> Floats:
+        """The new rows' points."""
+        return self.after.points[np.count_nonzero(self.kept) :]
+
+    def union(self) -> tuple[Mask, Mask]:
+        """Of the rows before, followed by the new ones: which are there before, and which after."""
+        after = np.append(self.kept, np.ones(len(self.added), bool))
+        return np.arange(len(after)) < self.before.n, after
+
+    def renumbered(self, rows: Ints) -> Ints:
+        """The positions in `after` of rows of the union."""
+        return rows - np.flatnonzero(~self.kept).searchsorted(rows)
 
 
 @dataclass(frozen=True)
-class Algorithm:
-    """An entry of the table. One without `follow` is a function of the live rows alone."""
+class Method:
+    """A way to cluster. Its fields are its options, so that a method is its own cache key.
 
-    label: str
-    about: str
-    guarantee: Guarantee
-    solve: Callable[[Problem, Any], Solution]  # given the state, and at least one live row
-    follow: Follow | None = None
-    options: tuple[str, ...] = ()  # the settings that it reads, beyond k, ℓ and the seed
+    A method needs only `solve`. One that follows edits keeps a state, through `start` and
+    `follow`; any other is fitted afresh. One that streams has `online`; any other is refitted.
+    """
+
+    label: ClassVar[str]
+    about: ClassVar[str]
+    guarantee: ClassVar[Guarantee] = Guarantee.NONE
+    order_free: ClassVar[bool] = False  # whether the order of the rows is promised not to matter
+    random: ClassVar[bool] = True  # whether the seed matters
+    numbered: ClassVar[bool] = False  # whether a refit keeps its clusters' numbers
+    streams_only: ClassVar[bool] = False  # whether its result means something only for a stream
+
+    def solve(self, problem: Problem, state: Any) -> Solution:
+        """The clustering of at least one row."""
+        raise NotImplementedError
 
     def start(self, problem: Problem) -> Any:
         """The state before any edit."""
-        return self.after(None, problem.live, problem, 0)
 
-    def after(self, state: Any, before: Mask, problem: Problem, step: int) -> Any:
-        """The state after edit number `step`, coupled to the state before it."""
-        if self.follow is None:
-            return None
-        return self.follow(
-            state, np.pad(before, (0, len(problem.live) - len(before))), problem, step
-        )
+    def follow(self, state: Any, update: Update) -> Any:
+        """The state after an edit, coupled to the state before it."""
+
+    def online(self, rows: Rows, k: int) -> Online:
+        """The method as it runs on a stream."""
+        return Refitting(self, rows, k)
+
+    def stream_limit(self, problem: Problem) -> int:
+        """The most arrivals that a page gives it: about what it takes in a few seconds."""
+        return 1_000
+
+    def title(self, ell: float) -> str:
+        """The label, with the options that set it apart."""
+        return self.label
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The settings that it reads, beyond k, ℓ and the seed."""
+        return tuple(each.name for each in fields(self))
+
+    @property
+    def follows_edits(self) -> bool:
+        """Whether its result depends on the edits that led to the rows."""
+        return type(self).follow is not Method.follow
+
+    @property
+    def streams(self) -> bool:
+        """Whether it takes arrivals without refitting."""
+        return type(self).online is not Method.online
 
     def result(self, problem: Problem, state: Any) -> Solution:
-        """The solution in that state."""
-        if not problem.live.any():
-            return Solution(problem.points[:0])
+        """The clustering in that state, of any number of rows."""
+        if problem.n == 0:
+            return Solution(np.empty(0, np.intp), problem.points)
         return self.solve(problem, state)
+
+    def fit(self, problem: Problem) -> Solution:
+        """The clustering with no history."""
+        return self.result(problem, self.start(problem))

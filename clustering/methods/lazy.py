@@ -1,19 +1,23 @@
 """The paper's coupling: LazySampling (Lemma 4.4), applied round by round (Lemma 4.5)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from clustering.core.arrays import Floats, Ints, Mask
 from clustering.core.distances import Metric, for_passes
-from clustering.core.keys import generator
-from clustering.methods.coreset import pick
-from clustering.methods.interface import Algorithm, Guarantee, Problem, Solution
+from clustering.core.keys import generator, pick
+from clustering.core.problem import Problem, Solution
+from clustering.methods.interface import Guarantee, Method, Update
+from clustering.methods.online.rows import Online, Rows
+from clustering.methods.race import race_seeds
+lazy from clustering.methods.online.lazy import OnlineLazy
 
 
-def keeps(p: Floats, q: Floats, luck: Floats | float) -> Mask:
-    """LazySampling's test: with uniform luck, keep a value with probability min(1, q/p)."""
-    return luck * p < q
+def keeps(p: Floats, q: Floats, u: Floats | float) -> Mask:
+    """LazySampling's test: given a uniform u, keep a value with probability min(1, q/p)."""
+    return u * p < q
 
 
 def lazy_sample(value: int, p: Floats, q: Floats, rng: np.random.Generator) -> int:
@@ -62,21 +66,33 @@ def couple(
     return np.array(rows, np.intp)
 
 
-def _follow(old: Ints | None, before: Mask, problem: Problem, step: int) -> Ints:
-    if old is None:
-        return problem.seeds  # any D^ℓ sample will do, and this one makes a fair comparison
-    if problem.live[old].all() and not (problem.live & ~before).any():
-        return old  # a deletion only raises the chances of the rows that are left
-    rng = generator(problem.seed, "lazy", step)
-    return couple(
-        problem.points, before, problem.live, old.tolist(), problem.k, problem.metric, rng
+@dataclass(frozen=True)
+class Lazy(Method):
+    """Its state is its centers' rows."""
+
+    label = "The paper's coupling"
+    about = (
+        "D^ℓ-sampling that keeps its centers up to the first that must go, and redraws the rest."
     )
+    guarantee = Guarantee.CENTERS
+    order_free = True
 
+    def start(self, problem: Problem) -> Ints:
+        return race_seeds(problem)  # any D^ℓ sample will do, and this one makes a fair comparison
 
-LAZY = Algorithm(
-    "The paper's coupling",
-    "D^ℓ-sampling that keeps its centers up to the first that must go, and redraws all later ones.",
-    Guarantee.CENTERS,
-    lambda problem, rows: Solution(problem.points[rows], rows),
-    _follow,
-)
+    def follow(self, state: Ints, update: Update) -> Ints:
+        # A deletion only raises the chances of the rows that are left, so they pass every test.
+        if len(update.added) or not update.kept[state].all():
+            problem, points = update.after, np.vstack([update.before.points, update.added])
+            rng = generator(problem.seed, "lazy", update.number)
+            state = couple(points, *update.union(), state.tolist(), problem.k, problem.metric, rng)
+        return update.renumbered(state)
+
+    def solve(self, problem: Problem, state: Ints) -> Solution:
+        return problem.seeded(state)
+
+    def online(self, rows: Rows, k: int) -> Online:
+        return OnlineLazy(rows, k)
+
+    def stream_limit(self, problem: Problem) -> int:
+        return max(20_000, 400_000_000 // problem.k**2)  # it opens about k² log n centers

@@ -1,8 +1,9 @@
 """D^ℓ-sampling (the paper's Algorithm 1) as a race of exponential clocks.
 
-The row with the least ticket is the first center. From then on each row's clock runs down at the
+The row with the least hash is the first center. From then on each row's clock runs down at the
 rate of the row's cost, and the first to reach zero is the next center. Clocks are memoryless, so
 each pick is proportional to cost; they are never redrawn, so the picks barely react to an edit.
+Makarychev, Reddy and Shan (NeurIPS 2020) use such a race to run k-means++ in parallel.
 """
 
 import math
@@ -15,13 +16,17 @@ from clustering.core import checks
 from clustering.core.arrays import Floats, Ints, Keys
 from clustering.core.distances import Metric, blocks, for_passes, rows_of
 from clustering.core.keys import clocks, key_hashes
+from clustering.core.problem import Problem, Solution
+from clustering.methods.interface import Guarantee, Method
+from clustering.methods.online.rows import Online, Rows
+lazy from clustering.methods.online.race import OnlineRace
 
 _SMALL = 3_000  # up to this many rows, choosing contenders costs more than it saves
-_PROBE = 2_048
+_PROBE = 2_048  # rows that the horizon is estimated from
 
 
 @dataclass(frozen=True)
-class Race:
+class Finish:
     """The winners in pick order. While j + 1 of them stood, `waits[j]` passed, in `units[j]`."""
 
     rows: Ints
@@ -51,8 +56,8 @@ class _Record:
 
 def race(
     points: Floats, hashes: Keys, k: int, metric: Metric, weights: Floats | None = None
-) -> Race:
-    """Race (n, d) points with their tickets. Fewer than k win if fewer than k are distinct.
+) -> Finish:
+    """Race (n, d) points with their (n,) hashes. Fewer than k win if fewer than k are distinct.
     A row with a weight, which must be positive, counts as that many rows.
 
     Costs only fall, so a row whose clock would outlast a horizon at its present cost cannot win
@@ -61,7 +66,7 @@ def race(
     """
     n = len(points)
     if n == 0:
-        return Race(np.empty(0, np.intp), np.empty(0), np.empty(0))
+        return Finish(np.empty(0, np.intp), np.empty(0), np.empty(0))
     ranks = hashes if weights is None else -np.log1p((hashes >> 11) * -(2.0**-53)) / weights
     record = _Record([int(ranks.argmin())], work=n)
     rdist, left = np.empty(n), np.empty(n)
@@ -81,7 +86,7 @@ def race(
             break
         _catch_up(record, settled, points, rdist, left, metric)
     rows = np.array(record.rows, np.intp)
-    return Race(rows, np.array(record.waits), np.array(record.units), record.work)
+    return Finish(rows, np.array(record.waits), np.array(record.units), record.work)
 
 
 def _contenders(rdist: Floats, left: Floats, k: int, metric: Metric) -> tuple[Ints, float, float]:
@@ -150,6 +155,29 @@ def _catch_up(
             np.minimum(gap, metric.rdist(part, points[row]), out=gap)
     left[record.rows] = 1.0
     record.work += len(points) * (len(record.waits) - settled)
+
+
+def race_seeds(problem: Problem) -> Ints:
+    """The winners among a problem's rows, in pick order."""
+    hashes = key_hashes(problem.keys, problem.seed)
+    return race(problem.points, hashes, problem.k, problem.metric, problem.weights).rows
+
+
+@dataclass(frozen=True)
+class Race(Method):
+    label = "The race's seeds"
+    about = "D^ℓ-sampling (k-means++ at ℓ=2) as a race in which each row keeps its own clock."
+    guarantee = Guarantee.CENTERS
+    order_free = True
+
+    def solve(self, problem: Problem, state: None) -> Solution:
+        return problem.seeded(race_seeds(problem))
+
+    def online(self, rows: Rows, k: int) -> Online:
+        return OnlineRace(rows, k)
+
+    def stream_limit(self, problem: Problem) -> int:
+        return problem.n
 
 
 def dl_sampling(

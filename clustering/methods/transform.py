@@ -1,49 +1,27 @@
 """Theorem 3.1: any weighted solver becomes stable if it only ever sees a stable coreset."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Keys, Mask
-from clustering.core.distances import Metric
+from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator, key_hashes
+from clustering.core.problem import Problem, Solution
 from clustering.methods.coreset import Coreset, draw, follow, importance
-from clustering.methods.interface import Algorithm, Guarantee, Problem, Solution
-from clustering.methods.race import race
-from clustering.methods.solvers import SOLVERS, solve
+from clustering.methods.interface import Guarantee, Method, Update
+from clustering.methods.online.coreset import OnlineCoreset
+from clustering.methods.online.rows import Rows
+from clustering.methods.race import race, race_seeds
+from clustering.methods.solvers import Descent, Solver
+lazy from clustering.methods.table import resolve
 
-# A solver's name, or a function (points, weights, k, seed) → centers
-Solver = str | Callable[[Floats, Floats, int, int], Floats]
+type SolverFunction = Callable[[Floats, Floats, int, int], Floats]  # points, weights, k, seed
 
-
-def as_solver(solver: Solver) -> Solver:
-    """The solver, if there is such a one."""
-    if not (callable(solver) or (isinstance(solver, str) and solver in SOLVERS)):
-        raise ValueError(f"solver must be a function or one of {list(SOLVERS)}, not {solver!r}")
-    return solver
-
-
-def solve_coreset(
-    coreset: Coreset, points: Floats, keys: Keys, k: int, metric: Metric, seed: int, solver: Solver
-) -> Floats:
-    """Centers that depend on the drawn rows, their weights and the seed, and on nothing else."""
-    rows, weights = coreset.merged()
-    points, keys = points[rows], keys[rows]
-    if len(rows) == 0:
-        return points
-    if isinstance(solver, str):
-        start = points[race(points, key_hashes(keys, seed, "start"), k, metric, weights).rows]
-        return solve(solver, points, weights, start, ell=metric.ell, seed=seed, keys=keys).centers
-    centers = checks.as_points(solver(points, weights, min(k, len(rows)), seed))
-    shape = centers.shape
-    if not (0 < shape[0] <= k and shape[1] == points.shape[1] and np.isfinite(centers).all()):
-        raise ValueError(
-            f"the solver must return up to {k} finite centers of {points.shape[1]} coordinates, "
-            f"but returned the shape {shape}"
-        )
-    return centers
+_LLOYD = Descent()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,37 +31,123 @@ class Drawn:
     seeds: Ints
     coreset: Coreset
 
-
-def chances(problem: Problem, live: Mask, seeds: Ints) -> Floats:
-    """Each row's chance of being drawn; 0 if it is not live."""
-    p = np.zeros(len(live))
-    if len(seeds):
-        rows = np.flatnonzero(live)
-        p[rows] = importance(
-            problem.points.take(rows, axis=0), problem.points[seeds], problem.metric
-        )
-    return p
+    @staticmethod
+    def chances(problem: Problem, seeds: Ints) -> Floats:
+        """(n,): each row's chance of being drawn."""
+        points = problem.points
+        return importance(points, points[seeds], problem.metric) if problem.n else np.empty(0)
 
 
-def _follow(old: Drawn | None, before: Mask, problem: Problem, step: int) -> Drawn:
-    rng = generator(problem.seed, "coreset", step)
-    p = chances(problem, problem.live, problem.seeds)
-    if old is None:
-        return Drawn(problem.seeds, draw(p, problem.size, problem.eps, rng))
-    earlier = chances(problem, before, old.seeds)
-    return Drawn(problem.seeds, follow(old.coreset, earlier, p, problem.size, rng))
+@dataclass(frozen=True)
+class OnCoreset(Method):
+    solver: Solver | SolverFunction = _LLOYD
+    size: int = 200
+    eps: float = 0.5
+
+    label = "A coreset, then a solver"
+    about = "The solver sees only m weighted rows, and those seldom change when n is far above m/ε."
+    guarantee = Guarantee.CORESET
+
+    def start(self, problem: Problem) -> Drawn:
+        seeds, rng = race_seeds(problem), generator(problem.seed, "coreset", 0)
+        return Drawn(seeds, draw(Drawn.chances(problem, seeds), self.size, self.eps, rng))
+
+    def follow(self, state: Drawn, update: Update) -> Drawn:
+        (was, now), seeds = update.union(), race_seeds(update.after)
+        before, after = np.zeros((2, len(was)))
+        before[was] = Drawn.chances(update.before, state.seeds)
+        after[now] = Drawn.chances(update.after, seeds)
+        rng = generator(update.after.seed, "coreset", update.number)
+        drawn = follow(state.coreset, before, after, self.size, rng)
+        return Drawn(seeds, replace(drawn, rows=update.renumbered(drawn.rows)))
+
+    def solve(self, problem: Problem, state: Drawn) -> Solution:
+        return problem.solution(self.centers(problem, state.coreset))
+
+    def centers(self, problem: Problem, drawn: Coreset) -> Floats:
+        """Centers that depend on the drawn rows, their weights and the seed, and nothing else."""
+        rows, weights = drawn.merged()
+        small = replace(problem.take(rows), weights=weights)
+        points, k = small.points, min(problem.k, len(rows))
+        if k == 0:
+            return points
+        if not isinstance(self.solver, Solver):
+            found = self.solver(points, weights, k, problem.seed)
+            return checks.as_centers("the solver", found, problem.k, points.shape[1])
+        hashes = key_hashes(small.keys, problem.seed, "start")
+        start = points[race(points, hashes, problem.k, problem.metric, weights).rows]
+        return self.solver.improve(small, start).centers
+
+    def online(self, rows: Rows, k: int) -> OnlineCoreset:
+        return OnlineCoreset(self, rows, k)
+
+    def stream_limit(self, problem: Problem) -> int:
+        lloyd = self.solver == _LLOYD and problem.metric.ell == 2
+        return 20_000 if lloyd and self.size * problem.k <= 5_000 else 400
+
+    def title(self, ell: float) -> str:
+        solver = self.solver.name(ell) if isinstance(self.solver, Solver) else "your solver"
+        return f"A coreset of {self.size:,}, then {solver}"
+
+    def after_deletions(self, problem: Problem, deleted: Ints) -> OnlineCoreset:
+        """`start`, then `follow` for each deletion in turn, in O(m) if it changes nothing."""
+        rows = Rows(problem.points.shape[1], problem.metric, problem.seed)
+        online = self.online(rows, problem.k)
+        rows.append(problem.points, problem.keys)
+        rows.seen = rows.stored
+        online.arrive(rows.seen - 1)
+        for row in dict.fromkeys(deleted.tolist()):
+            rows.remove(row)
+            online.leave(row)
+        return online
 
 
-def _solve(problem: Problem, state: Drawn) -> Solution:
-    settings = (problem.k, problem.metric, problem.seed, problem.solver)
-    return Solution(solve_coreset(state.coreset, problem.points, problem.keys, *settings))
+def _followed(
+    method: Method, X: ArrayLike, k: int, ell: float, seed: int, deleted: ArrayLike, keys: Any
+) -> OnlineCoreset:
+    assert isinstance(method, OnCoreset)
+    points, k, metric, seed = checks.arguments(X, k, ell, seed)
+    n = len(points)
+    keys = np.arange(n, dtype=np.uint64) if keys is None else checks.as_keys(keys, n)
+    problem = Problem(points, keys, metric, k, seed)
+    return method.after_deletions(problem, checks.as_ids("deleted", deleted, n))
 
 
-CORESET = Algorithm(
-    "A coreset, then a solver",
-    "The solver sees only m weighted rows, and those seldom change when n is far above m/ε.",
-    Guarantee.CORESET,
-    _solve,
-    _follow,
-    options=("solver", "size", "eps"),
-)
+def coreset(
+    X: ArrayLike,
+    k: int,
+    *,
+    size: int,
+    eps: float = 0.5,
+    ell: float = 2.0,
+    seed: int = 0,
+    deleted: ArrayLike = (),
+    keys: ArrayLike | None = None,
+) -> Coreset:
+    """Draw `size` weighted rows of X (n, d) whose cost is unbiased for that of X (Algorithm 2).
+
+    `.rows` and `.weights` have one entry for each draw. Deletions apply in order, each coupled to
+    the last, so that the coreset changes as seldom as its distribution allows.
+    """
+    return _followed(resolve("coreset", size=size, eps=eps), X, k, ell, seed, deleted, keys).coreset
+
+
+def cluster_coreset(
+    X: ArrayLike,
+    k: int,
+    *,
+    size: int,
+    solver: str | SolverFunction = "swap",
+    eps: float = 0.5,
+    ell: float = 2.0,
+    seed: int = 0,
+    deleted: ArrayLike = (),
+    keys: ArrayLike | None = None,
+) -> Floats:
+    """The (≤k, d) centers that a solver finds on `coreset(...)` (Theorem 3.1).
+
+    `solver` is "descent", "swap", "exact", or your own `f(points, weights, k, seed)`, which must
+    depend on nothing but its arguments.
+    """
+    method = resolve("coreset", size=size, eps=eps, solver=solver)
+    return _followed(method, X, k, ell, seed, deleted, keys).centers

@@ -6,7 +6,8 @@ import numpy as np
 
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator
-from clustering.inspection import Suggestion, words
+from clustering.inspection import words
+from clustering.inspection.suggestion import Suggestion
 from clustering.reports.tables import Report
 
 DRAWN = 12_000

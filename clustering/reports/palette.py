@@ -11,6 +11,7 @@ _CLUSTERS = (
 
 OURS = "#5b5fe0"  # the left board's algorithm, or the only one measured
 OTHER = "#e0457b"  # what it is compared with
+ACCENTS = (OURS, OTHER)  # of the left board and the right
 THEORY = "#8a8f9c"  # predictions, bounds, and points that belong to no cluster
 HEAT = ("#b4bcc8", "#e6b84f", "#e8762d", "#d12f3f", "#b0179b")  # from little to much
 

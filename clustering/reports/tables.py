@@ -10,7 +10,10 @@ from clustering.core.arrays import Floats, Ints
 from clustering.data.export import annotated_rows, csv_bytes
 from clustering.data.reading.table import Table, unique_names
 from clustering.data.space import Space
-from clustering.inspection import Influence, Suggestion, Verdicts, WhatIf, words
+from clustering.inspection import words
+from clustering.inspection.influence import Influence, WhatIf
+from clustering.inspection.suggestion import Suggestion
+from clustering.inspection.verdicts import Verdicts
 from clustering.wording import skipped
 
 _FIGURES = ("size", "jaccard", "stderr", "seed_jaccard", "separation", "verdict", "trustworthy")

@@ -5,48 +5,37 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core import checks
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator
-from clustering.methods.coreset import chance, draw, follow, labelled_importance
-from clustering.methods.online.race import RaceFollower
-from clustering.methods.online.rows import Rows
-from clustering.methods.solvers import EXACT_ROWS
-from clustering.methods.transform import Solver, as_solver, solve_coreset
+from clustering.methods.coreset import Coreset, chance, follow, labelled_importance
+from clustering.methods.online.race import OnlineRace
+from clustering.methods.online.rows import Online, Rows
+lazy from clustering.methods.transform import OnCoreset
 
 
-class CoresetFollower:
+class OnlineCoreset(Online):
     """While the seeds stand, a draw's chance depends only on the total cost and its cluster's size.
 
     Those are kept up to date, so checking an update takes O(m). Only a redraw looks at all rows.
     """
 
-    center_rows = None
     _total: float
     _sizes: Ints
 
-    def __init__(self, rows: Rows, k: int, size: int, eps: float, solver: Solver) -> None:
-        self.rows, self.k, self.solver = rows, k, as_solver(solver)
-        self.size, eps = checks.coreset_settings(size, eps)
-        if solver == "exact":
-            checks.whole("for the exact solver, size", size, 1, EXACT_ROWS)
-        self.rebuilds = self._work = 0
-        self._race = RaceFollower(rows, k)
-        self._rng = generator(rows.seed, "coreset", 0)
-        self.coreset = draw(np.empty(0), size, eps, self._rng)
+    def __init__(self, method: OnCoreset, rows: Rows, k: int) -> None:
+        super().__init__(rows, k)
+        self.event_rate = k + method.size * (1 + 2 / method.eps) / 2
+        self._method, self._race = method, OnlineRace(rows, k)
+        self._edits = -1  # so that the first draw is number 0
+        self.coreset = Coreset(np.empty(0, np.intp), np.empty(0), method.eps)
         self._centers: Floats | None = None
         self._label_all()
 
     @property
-    def work(self) -> int:
-        return self._work + self._race.work
-
-    @property
     def centers(self) -> Floats:
         if self._centers is None:
-            rows = self.rows
-            settings = (self.k, rows.metric, rows.seed, self.solver)
-            self._centers = solve_coreset(self.coreset, rows.points, rows.hashes, *settings)
+            problem = self.rows.problem(self.k, slice(self.rows.seen))
+            self._centers = self._method.centers(problem, self.coreset)
         return self._centers
 
     def scan(self, start: int, stop: int) -> int:
@@ -71,12 +60,14 @@ class CoresetFollower:
 
     def absorb(self, start: int, stop: int) -> None:
         self._race.absorb(start, stop)
+        self._edits += stop - start
         if stop > start:
             self._total = self._totals[stop - start]
             self._sizes += np.bincount(self._labels[start:stop], minlength=len(self._sizes))
-            self._work += (stop - start) * len(self._sizes)
+            self.work += (stop - start) * len(self._sizes)
 
     def arrive(self, position: int) -> None:
+        self._edits += 1
         before = self._chances(position, False)
         if len(self._sizes) == 0 or position == self._race_hit:
             self._race.arrive(position)
@@ -86,6 +77,7 @@ class CoresetFollower:
         self._redraw(before)
 
     def leave(self, position: int) -> None:
+        self._edits += 1
         if position in self._race.center_rows:
             before = self._chances(position, True)
             self._race.leave(position)
@@ -123,11 +115,14 @@ class CoresetFollower:
 
     def _redraw(self, before: Floats) -> None:
         after = self._chances(0, bool(self.rows.live[0]))
-        coreset = follow(self.coreset, before, after, self.size, self._rng)
-        self._work += self.rows.seen
+        rng = generator(self.rows.seed, "coreset", self._edits)  # as `OnCoreset.follow` draws
+        coreset = follow(self.coreset, before, after, self._method.size, rng)
+        self.work += self.rows.seen
         if coreset is not self.coreset:
             self.coreset, self._centers = coreset, None
             self.rebuilds += 1
+        self.work += self._race.work
+        self._race.work = 0
         self._count()
 
     def _count(self) -> None:
@@ -142,7 +137,7 @@ class CoresetFollower:
         self._sizes = np.zeros(len(self._race.center_rows), np.intp)
         if len(self._sizes):
             self._label(slice(0, self.rows.seen))
-            self._work += self.rows.seen * len(self._sizes)
+            self.work += self.rows.seen * len(self._sizes)
 
     def _label(self, span: slice) -> None:
         rows = self.rows

@@ -6,12 +6,12 @@ from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import for_passes
 from clustering.core.keys import generator, key_hashes, uniforms
 from clustering.methods.lazy import couple, keeps
-from clustering.methods.online.rows import Rows
+from clustering.methods.online.rows import Online, Rows
 
 _PRECISION = 1e-4  # a sum that deletions shrink to this share of its peak is added up anew
 
 
-class LazyFollower:
+class OnlineLazy(Online):
     """Maintains each round's total cost. An arrival scales every other row's chance by the same
     ratio of totals, so LazySampling needs no more than those; if it fails, the arrival is the pick.
     """
@@ -21,26 +21,26 @@ class LazyFollower:
     _units: Floats
 
     def __init__(self, rows: Rows, k: int) -> None:
-        self.rows, self.k = rows, k
-        self.center_rows = np.empty(0, np.intp)
-        self.work = self.rebuilds = 0
+        super().__init__(rows, k)
+        self.event_rate, self.longest_scan = k, 16 + 65_536 // k
+        self._picks = np.empty(0, np.intp)
         self._rng = generator(rows.seed, "lazy")
         self._add_up()
 
     @property
-    def centers(self) -> Floats:
-        return self.rows.points[self.center_rows]
+    def center_rows(self) -> Ints:
+        return self._picks
 
     def scan(self, start: int, stop: int) -> int:
         rows, rounds = self.rows, len(self._sums)
         rdist = self._rdist(slice(start, stop))
-        # Luck is keyed by the arrival and the round, so it does not depend on the blocks' sizes.
+        # Each test is keyed by its arrival and round, so that the blocks' sizes do not matter.
         keys = rows.ids[start:stop] * self.k + np.arange(rounds)[:, None]
-        luck = uniforms(key_hashes(keys.ravel().astype(np.uint64), rows.seed, "luck"))
+        u = uniforms(key_hashes(keys.ravel().astype(np.uint64), rows.seed, "luck"))
         with np.errstate(over="ignore"):
             steps = np.hstack([self._sums[:, None], rows.metric.costs(rdist, self._units[:, None])])
             self._running = totals = np.cumsum(steps, axis=1)
-        fails = ~keeps(totals[:, 1:], totals[:, :-1], luck.reshape(rounds, -1)) & (rdist > 0)
+        fails = ~keeps(totals[:, 1:], totals[:, :-1], u.reshape(rounds, -1)) & (rdist > 0)
         hit = int(fails.any(axis=0).argmax())
         self._round = int(fails[:, hit].argmax())
         return start + hit if fails[self._round, hit] else stop
@@ -51,10 +51,10 @@ class LazyFollower:
         self.work += (stop - start) * (len(self._sums) - 1)
 
     def arrive(self, position: int) -> None:
-        self._rebuild([*self.center_rows[: self._round].tolist(), position])
+        self._rebuild([*self._picks[: self._round].tolist(), position])
 
     def leave(self, position: int) -> None:
-        order = self.center_rows.tolist()
+        order = self._picks.tolist()
         if position in order:
             self._rebuild(order[: order.index(position)])
             return
@@ -65,7 +65,7 @@ class LazyFollower:
             self._add_up()
 
     def restate(self, moved: Ints) -> None:
-        self.center_rows = moved[self.center_rows]
+        self._picks = moved[self._picks]
         self._add_up()
 
     def _rdist(self, span: slice) -> Floats:
@@ -77,11 +77,9 @@ class LazyFollower:
     def _rebuild(self, kept: list[int]) -> None:
         rows = self.rows
         points, live = rows.points[: rows.seen], rows.live[: rows.seen]
-        self.center_rows = couple(
-            points, live, live, kept, self.k, rows.metric, self._rng, len(kept)
-        )
+        self._picks = couple(points, live, live, kept, self.k, rows.metric, self._rng, len(kept))
         self.rebuilds += 1
-        self.work += rows.seen * len(self.center_rows)
+        self.work += rows.seen * len(self._picks)
         self._add_up()
 
     def _add_up(self) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Mask
+from clustering.core.arrays import Ints, Mask
 from clustering.core.distances import blocks
-from clustering.methods.online.rows import Rows
+from clustering.methods.online.rows import Online, Rows
 from clustering.methods.race import race
 
 _SLACK = 3.0  # the horizon, in durations of the present race
 
 
-class RaceFollower:
+class OnlineRace(Online):
     """Keeps a pool of the rows that could win before a horizon, and reruns the race on those.
 
     Only a new first center, or a race that outlasts the horizon, takes a pass over all rows.
@@ -23,17 +23,13 @@ class RaceFollower:
     _horizon: float
 
     def __init__(self, rows: Rows, k: int) -> None:
-        self.rows, self.k = rows, k
-        self.work = self.rebuilds = 0
+        super().__init__(rows, k)
+        self.event_rate = k
         self._race_all()
 
     @property
     def center_rows(self) -> Ints:
         return self._winners
-
-    @property
-    def centers(self) -> Floats:
-        return self.rows.points[self._winners]
 
     def passes(self, point: Sequence[float], position: int) -> bool:
         """Take in one point if it is clearly beyond the horizon: `scan` without its overhead."""

@@ -1,6 +1,5 @@
 """Run a whole stream, and keep its changes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +7,10 @@ from numpy.typing import ArrayLike
 
 from clustering.core import checks
 from clustering.core.arrays import Floats, Ints, Progress
-from clustering.methods.online import baselines
-from clustering.methods.online.stream import FOLLOWERS, Stream
-from clustering.methods.transform import Solver
-
-_BASELINES = {
-    "refit": baselines.refit,
-    "doubling": baselines.doubling,
-    "sequential": baselines.sequential,
-}
+from clustering.core.problem import Solution
+from clustering.methods.online.stream import Stream
+from clustering.methods.table import AnyMethod
+from clustering.methods.transform import SolverFunction
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +19,8 @@ class Trace:
 
     times: Ints  # the number of rows seen
     centers: list[Floats]
+    center_ids: list[Ints | None]  # where the centers are rows
+    solutions: list[Solution | None]  # if asked for, where the labels do not follow the centers
     opened: Ints  # centers that were not there before
     work: Ints  # the operations of that one update
     work_so_far: Ints
@@ -36,61 +32,65 @@ class Trace:
         """Centers opened in all, the first k included."""
         return int(self.opened.sum())
 
+    def change_at(self, seen: int) -> int:
+        """The last change by the time that `seen` ≥ 1 rows have arrived."""
+        return int(self.times.searchsorted(seen, "right")) - 1
+
     def at(self, seen: int) -> Floats:
         """The centers once `seen` ≥ 1 rows have arrived."""
-        return self.centers[int(self.times.searchsorted(seen, "right")) - 1]
+        return self.centers[self.change_at(seen)]
+
+    def turnover(self, change: int) -> tuple[Floats, Floats]:
+        """The centers that a change closed, and those that it opened."""
+        before = _named(self.centers[change - 1], self.center_ids[change - 1]) if change else {}
+        now, d = _named(self.centers[change], self.center_ids[change]), self.centers[-1].shape[1]
+        closed = [place for name, place in before.items() if name not in now]
+        opened = [place for name, place in now.items() if name not in before]
+        return np.reshape(closed, (-1, d)), np.reshape(opened, (-1, d))
+
+
+def _named(centers: Floats, ids: Ints | None) -> dict[object, list[float]]:
+    """A center that is a row is known by its id, as in the paper, and any other by its place."""
+    places = centers.tolist()
+    return dict(zip(map(tuple, places) if ids is None else ids.tolist(), places, strict=True))
 
 
 def replay(
     X: ArrayLike,
     k: int,
     *,
-    algorithm: str = "race",
+    algorithm: AnyMethod = "race",
     ell: float = 2.0,
     seed: int = 0,
     size: int | None = None,
     eps: float = 0.5,
-    solver: Solver = "descent",
+    solver: str | SolverFunction = "descent",
     keys: ArrayLike | None = None,
     progress: Progress | None = None,
+    keep_solutions: bool = False,
 ) -> Trace:
     """Let the rows of X arrive in the order given.
 
-    `algorithm` is one of `Stream`'s, or a baseline: "refit", "doubling" or "sequential".
+    `algorithm` is any method; one that cannot stream is refitted after every arrival.
     `progress` is called after each update, with the share of the rows seen.
     """
-    points, (k, ell, seed) = checks.as_points(X), checks.settings(k, ell, seed)
-    names = [*FOLLOWERS, *_BASELINES]
-    if algorithm not in names:
-        raise ValueError(f"algorithm must be one of {names}, not {algorithm!r}")
-    stream = None
-    if algorithm in _BASELINES or len(points) == 0:
-        checks.arguments(points, k, ell, seed)
-        updates = _BASELINES[algorithm](points, k, seed)
-    else:
-        stream = Stream(
-            k, algorithm=algorithm, ell=ell, seed=seed, size=size, eps=eps, solver=solver
-        )
-        updates = _updates(stream, points, keys)
-
-    records, shown, standing, operations = [], [], set[object](), 0
-    for seen, centers, work in updates:
-        operations = operations + work if stream is None else stream.operations
-        ids = None if stream is None else stream.center_ids
-        now = set[object](map(tuple, centers.tolist()) if ids is None else ids.tolist())
-        if now != standing:
-            records.append((seen, len(now - standing), work, operations))
-            shown.append(centers)
-            standing = now
+    points = checks.as_points(X)
+    stream = Stream(k, algorithm=algorithm, ell=ell, seed=seed, size=size, eps=eps, solver=solver)
+    if len(points) == 0:
+        raise ValueError("X has no rows")
+    counts, centers, center_ids, solutions, standing = [], [], [], [], set[object]()
+    for before in stream.feed(points, keys):
+        places, ids, solution = stream.centers, stream.center_ids, stream.solution
+        now = _named(places, ids).keys()
+        if now != standing or solution:
+            work = stream.operations
+            counts.append((len(stream), len(now - standing), work - before, work))
+            centers.append(places)
+            center_ids.append(ids)
+            solutions.append(solution if keep_solutions else None)
+            standing = set(now)
         if progress:
-            progress(seen / len(points))
-    times, opened, work_each, so_far = np.array(records, np.intp).T
-    operations = operations if stream is None else stream.operations
-    return Trace(times, shown, opened, work_each, so_far, len(points), operations)
-
-
-def _updates(
-    stream: Stream, points: Floats, keys: ArrayLike | None
-) -> Iterator[tuple[int, Floats, int]]:
-    for work in stream.feed(points, keys):
-        yield len(stream), stream.centers, work
+            progress(len(stream) / len(points))
+    times, opened, work_each, so_far = np.array(counts, np.intp).T
+    totals = len(points), stream.operations
+    return Trace(times, centers, center_ids, solutions, opened, work_each, so_far, *totals)

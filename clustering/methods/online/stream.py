@@ -10,13 +10,11 @@ from numpy.typing import ArrayLike
 from clustering.core import checks
 from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import Metric
-from clustering.methods.online.coreset import CoresetFollower
-from clustering.methods.online.lazy import LazyFollower
-from clustering.methods.online.race import RaceFollower
-from clustering.methods.online.rows import Follower, Rows
-from clustering.methods.transform import Solver
-
-FOLLOWERS = ("race", "lazy", "coreset")
+from clustering.core.problem import Solution
+from clustering.methods.online.race import OnlineRace
+from clustering.methods.online.rows import Rows
+from clustering.methods.table import AnyMethod, resolve
+from clustering.methods.transform import SolverFunction
 
 
 class Stream:
@@ -24,35 +22,25 @@ class Stream:
 
     `algorithm` is "race", whose centers always equal `dl_sampling` of the live rows; "lazy", the
     paper's coupling; or "coreset", which runs `solver` on a coupled coreset of `size` draws (by
-    default 20·k). In random order, an update takes amortized time that does not grow with n.
+    default 20·k). In random order, their updates take amortized time that does not grow with n.
+    Any other method is refitted. A stream must not be used from two threads at once.
     """
 
     def __init__(
         self,
         k: int,
         *,
-        algorithm: str = "race",
+        algorithm: AnyMethod = "race",
         ell: float = 2.0,
         seed: int = 0,
         size: int | None = None,
         eps: float = 0.5,
-        solver: Solver = "descent",
+        solver: str | SolverFunction = "descent",
     ) -> None:
         k, ell, seed = checks.settings(k, ell, seed)
-        if algorithm not in FOLLOWERS:
-            raise ValueError(f"algorithm must be one of {list(FOLLOWERS)}, not {algorithm!r}")
-        self._rows = rows = Rows(0, Metric(ell), seed)
-        self._follower: Follower
-        # About how many times the rate of events exceeds 1/t; it sets how far to look ahead.
-        self._event_rate, self._longest = float(k), 32_768
-        if algorithm == "race":
-            self._follower = RaceFollower(rows, k)
-        elif algorithm == "lazy":
-            self._follower, self._longest = LazyFollower(rows, k), 16 + 65_536 // k
-        else:
-            size = 20 * k if size is None else size
-            self._follower = CoresetFollower(rows, k, size, eps, solver)
-            self._event_rate += size * (1 + 2 / eps) / 2
+        size = 20 * k if size is None else size
+        self._rows = Rows(0, Metric(ell), seed)
+        self._online = resolve(algorithm, size=size, eps=eps, solver=solver).online(self._rows, k)
 
     def __len__(self) -> int:
         return self._rows.seen - self._rows.dead
@@ -60,32 +48,37 @@ class Stream:
     @property
     def centers(self) -> Floats:
         """The (≤k, d) centers."""
-        return self._follower.centers.copy()
+        return self._online.centers.copy()
 
     @property
     def center_ids(self) -> Ints | None:
-        """The ids of the rows that are centers, in pick order; None for "coreset"."""
-        positions = self._follower.center_rows
+        """The ids of the rows that are centers, in pick order; None if they are no rows."""
+        positions = self._online.center_rows
         return None if positions is None else self._rows.ids[positions]
+
+    @property
+    def solution(self) -> Solution | None:
+        """The live rows' clustering, for a method that labels them other than by nearest center."""
+        return self._online.solution
 
     @property
     def operations(self) -> int:
         """Distances and chances computed so far, apart from a coreset's solver."""
-        return self._follower.work
+        return self._online.work
 
     @property
     def rebuilds(self) -> int:
         """How often the solution had to be worked out again."""
-        return self._follower.rebuilds
+        return self._online.rebuilds
 
     def add(self, point: Any, key: int | None = None) -> int:
         """Add one point (d,), and return its id: the number of points added before it."""
-        rows, follower = self._rows, self._follower
+        rows, online = self._rows, self._online
         position = rows.stored
-        if key is None and isinstance(follower, RaceFollower) and position < len(rows.ids):
+        if key is None and isinstance(online, OnlineRace) and position < len(rows.ids):
             values = point.tolist() if isinstance(point, np.ndarray) else point
             try:
-                quiet = Metric.ordinary(values) and follower.passes(values, position)
+                quiet = Metric.ordinary(values) and online.passes(values, position)
             except TypeError, ValueError:
                 quiet = False  # `extend` names the cause
             if quiet:
@@ -102,18 +95,19 @@ class Stream:
         return self._rows.ids[start : self._rows.stored].copy()
 
     def feed(self, X: ArrayLike, keys: ArrayLike | None = None) -> Iterator[int]:
-        """`extend` in steps: pause after each arrival that was not quiet, and yield its work."""
-        rows, follower = self._rows, self._follower
+        """`extend` in steps: pause after each arrival that was not quiet, and yield the
+        `operations` before it."""
+        rows, online = self._rows, self._online
         self._store(checks.as_points(X), keys)
         while (start := rows.seen) < rows.stored:
-            ahead = min(8 + int(1.5 * len(self) / self._event_rate), self._longest)
+            ahead = min(8 + int(1.5 * len(self) / online.event_rate), online.longest_scan)
             stop = min(start + ahead, rows.stored)
-            rows.seen = hit = follower.scan(start, stop)
-            follower.absorb(start, hit)
+            rows.seen = hit = online.scan(start, stop)
+            online.absorb(start, hit)
             if hit < stop:
-                rows.seen, before = hit + 1, follower.work
-                follower.arrive(hit)
-                yield follower.work - before
+                rows.seen, before = hit + 1, online.work
+                online.arrive(hit)
+                yield before
 
     def delete(self, ids: Any) -> None:
         """Delete one row or several, by id."""
@@ -121,9 +115,9 @@ class Stream:
         wanted = checks.as_ids("ids", [ids] if np.isscalar(ids) else ids, 2**62).tolist()
         for position in dict.fromkeys([rows.find(row_id) for row_id in wanted]):
             rows.remove(position)
-            self._follower.leave(position)
+            self._online.leave(position)
         if rows.dead > max(len(self), 64):
-            self._follower.restate(rows.compact())
+            self._online.restate(rows.compact())
 
     def _store(self, points: Floats, keys: ArrayLike | None) -> None:
         rows, d = self._rows, points.shape[1]
@@ -135,5 +129,5 @@ class Stream:
             rows.points = np.empty((0, d))
         if extreme and not rows.metric.extreme:
             rows.metric = replace(rows.metric, extreme=True)
-            self._follower.restate(np.arange(rows.seen))
+            self._online.restate(np.arange(rows.seen))
         rows.append(points, checked)

@@ -1,61 +1,71 @@
-"""Deterministic solvers for weighted (k, ℓ)-clustering, in NumPy alone."""
+"""Solvers improve given centers on weighted rows. As methods, they start from the race's seeds."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from clustering.core.arrays import Floats, Keys
-from clustering.core.distances import Metric
-from clustering.core.nearest import nearest_labels
+from clustering import limits
+from clustering.core.arrays import Floats
+from clustering.core.problem import Problem, Solution
+from clustering.methods.interface import Guarantee, Method
+from clustering.methods.race import race_seeds
 from clustering.methods.solvers.descent import descend
-from clustering.methods.solvers.exact import EXACT_ROWS, exact_search
-from clustering.methods.solvers.problem import Fit, Problem, Step
+from clustering.methods.solvers.exact import exact_search
+from clustering.methods.solvers.steps import Steps
 from clustering.methods.solvers.swaps import swap_search
 
-__all__ = ["EXACT_ROWS", "SOLVERS", "Fit", "Step", "nearest_labels", "solve", "solver_label"]
 
-SOLVERS: dict[str, Callable[[Problem, Floats], Fit]] = {
-    "descent": descend,
-    "swap": swap_search,
-    "exact": exact_search,
-}
+@dataclass(frozen=True)
+class Solver(Method):
+    """A method that can start from any centers, and can show its steps."""
+
+    guarantee = Guarantee.SEEDS
+    order_free = True
+
+    def improve(self, problem: Problem, start: Floats, steps: Steps | None = None) -> Solution:
+        """Better centers than the (k, d) `start`. Keeping the `steps` changes nothing."""
+        raise NotImplementedError
+
+    def name(self, ell: float) -> str:
+        """What people call the solver at this ℓ."""
+        raise NotImplementedError
+
+    def solve(self, problem: Problem, state: None) -> Solution:
+        seeds = race_seeds(problem)
+        return replace(self.improve(problem, problem.points[seeds]), seeds=seeds)
+
+    def title(self, ell: float) -> str:
+        return f"The race, then {self.name(ell)}"
 
 
-def _known(name: str) -> str:
-    if name not in SOLVERS:
-        raise ValueError(f"the solver must be one of {', '.join(SOLVERS)}, not {name!r}")
-    return name
+class Descent(Solver):
+    about = "The race picks seeds (the rings), and each center moves to the middle of its rows."
+    improve = staticmethod(descend)
+
+    def name(self, ell: float) -> str:
+        return {2.0: "Lloyd", 1.0: "k-medians"}.get(ell, "descent")
 
 
-def solver_label(name: str, ell: float) -> str:
-    """What people call the solver at this ℓ."""
-    descent = {2.0: "Lloyd", 1.0: "k-medians"}.get(ell, "Descent")
-    return {"descent": descent, "swap": "Local search", "exact": "Exact search"}[_known(name)]
+class LocalSearch(Solver):
+    about = "The race picks seeds (the rings); then descent takes turns with swaps of one center."
+    improve = staticmethod(swap_search)
+
+    def name(self, ell: float) -> str:
+        return "local search"
+
+    def stream_limit(self, problem: Problem) -> int:
+        return 400
 
 
-def solve(
-    name: str,
-    points: Floats,
-    weights: Floats | None,
-    start: Floats,
-    *,
-    ell: float = 2.0,
-    seed: int = 0,
-    keys: Keys | None = None,
-    record: bool = False,
-) -> Fit:
-    """Improve the (k, d) centers `start` on (n, d) points with non-negative weights.
+class ExactSearch(Solver):
+    about = "The cheapest of all partitions, for a few rows."
+    guarantee = Guarantee.NONE  # its result does not depend on the seeds
+    random = False
+    improve = staticmethod(exact_search)
 
-    Only "swap" draws anything, from the seed and the rows' keys (by default their positions).
-    `record` keeps every step in `Fit.steps`, and does not change the result.
-    """
-    solver = SOLVERS[_known(name)]
-    points, start = np.asarray(points, np.float64), np.array(start, np.float64)
-    if len(points) == 0 or len(start) == 0:
-        return Fit(start, np.zeros(len(points), np.intp))
-    weights = None if weights is None else np.asarray(weights, np.float64)
-    problem = Problem(points, weights, Metric.fit(points, ell), seed, keys, [] if record else None)
-    problem.note("start", start)
-    fit = solver(problem, start)
-    return replace(fit, steps=tuple(problem.steps)) if problem.steps else fit
+    def name(self, ell: float) -> str:
+        return "exact search"
+
+    def stream_limit(self, problem: Problem) -> int:
+        return limits.EXACT_ROWS
+
+    def title(self, ell: float) -> str:
+        return "Exact search"

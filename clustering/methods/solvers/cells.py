@@ -11,10 +11,10 @@ import numpy as np
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import clocks, coordinate_hashes, key_hashes
 from clustering.core.nearest import nearest_labels, own_rdist
+from clustering.core.problem import Problem
 from clustering.methods.coreset import chance
 from clustering.methods.race import race
 from clustering.methods.solvers.moves import Means, tally
-from clustering.methods.solvers.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
     """
     if problem.weights is not None and not problem.weights.all():
         problem = part(problem, np.flatnonzero(problem.weights))
-    points, keys, metric, n = problem.points, problem.row_keys, problem.metric, len(problem.points)
+    points, keys, metric, n = problem.points, problem.keys, problem.metric, len(problem.points)
     if n <= size:
         return _places(problem)
     seeds = race(points, key_hashes(keys, problem.seed), k, metric).rows
@@ -61,7 +61,7 @@ def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
 
 def _places(problem: Problem) -> Cells:
     """One cell for each distinct point, under the least of its rows' keys."""
-    order = np.argsort(problem.row_keys)
+    order = np.argsort(problem.keys)
     hashes = coordinate_hashes(problem.points)
     _, firsts, places = np.unique(hashes[order], return_index=True, return_inverse=True)
     labels = np.empty(len(order), np.intp)
@@ -78,9 +78,7 @@ def _members(labels: Ints, k: int) -> list[Ints]:
 
 def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
     """Some of the rows, with their weights multiplied."""
-    weights = factors * problem.masses(rows)
-    points = problem.points.take(rows, axis=0)
-    return replace(problem, points=points, weights=weights, keys=problem.row_keys[rows])
+    return replace(problem.take(rows), weights=factors * problem.masses(rows))
 
 
 def _importance(problem: Problem, seeds: Floats, labels: Ints) -> Floats:

@@ -1,21 +1,22 @@
 """Alternate between assigning rows and moving centers: Lloyd's algorithm, for any ℓ."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core.arrays import Floats
 from clustering.core.nearest import PRODUCT, Assignment, own_rdist
+from clustering.core.problem import Problem, Solution
 from clustering.methods.solvers.grid import grid_cells, grid_pays
 from clustering.methods.solvers.moves import Means, downhill, tally
-from clustering.methods.solvers.problem import Fit, Problem
+from clustering.methods.solvers.steps import Steps
 
 ITERATIONS = 300
 _SMALL = 40_000  # rows times centers, up to which bounds cost more than they save
 _LEAP = 5  # the step at which Lloyd turns to the grid, if it has not settled by then
 
 
-def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> Fit:
+def descend(
+    problem: Problem, start: Floats, steps: Steps | None = None, tolerance: float | None = None
+) -> Solution:
     """A local optimum near `start`. A center left with no rows restarts at the farthest row.
 
     It stops once the rows' centers move by `tolerance` times the rows' distance to them, both as
@@ -27,7 +28,9 @@ def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> 
     most = min(_SMALL, PRODUCT // (points.shape[1] + 1))
     small = metric.ell == 2 and not metric.extreme and len(points) * k <= most
     for _ in range(k):
-        fit = (small and _small_lloyd(problem, start)) or _bounded(problem, start, tolerance)
+        fit = (small and _small_lloyd(problem, start, steps)) or _bounded(
+            problem, start, steps, tolerance
+        )
         sizes = np.bincount(fit.labels, minlength=k)
         if sizes.all():
             break
@@ -36,11 +39,12 @@ def descend(problem: Problem, start: Floats, tolerance: float | None = None) -> 
             break
         start = fit.centers.copy()
         start[sizes.argmin()] = points[rdist.argmax()]
-        problem.note("move", start)
+        if steps:
+            steps.note("move", start)
     return fit
 
 
-def _small_lloyd(problem: Problem, start: Floats) -> Fit | None:
+def _small_lloyd(problem: Problem, start: Floats, steps: Steps | None) -> Solution | None:
     """Lloyd to its fixed point in a few calls a step; None if dot products are too coarse here."""
     (n, d), k = problem.points.shape, len(start)
     origin = start[0]
@@ -61,15 +65,15 @@ def _small_lloyd(problem: Problem, start: Floats) -> Fit | None:
         labels = lifted.dot(factors).argmax(axis=1)
         now = labels.tobytes()
         if now == before or iterations == ITERATIONS:
-            return Fit(np.add(centers.T, origin, order="C"), labels, iterations)
+            return Solution(labels, np.add(centers.T, origin, order="C"), n_iter=iterations)
         before, iterations = now, iterations + 1
         sums = moments.T.dot(members.take(labels, axis=0))
         np.divide(sums[:d], sums[d], out=centers, where=sums[d] > 0)
-        if problem.steps is not None:
-            problem.note("move", centers.T + origin)
+        if steps:
+            steps.note("move", centers.T + origin)
 
 
-def _bounded(problem: Problem, centers: Floats, tolerance: float) -> Fit:
+def _bounded(problem: Problem, centers: Floats, steps: Steps | None, tolerance: float) -> Solution:
     """Any ℓ and any size: only rows near a boundary are assigned again."""
     points, weights, metric, k = problem.points, problem.weights, problem.metric, len(centers)
     assignment = Assignment(points, centers, metric)
@@ -78,13 +82,17 @@ def _bounded(problem: Problem, centers: Floats, tolerance: float) -> Fit:
     enough = np.inf
     for iteration in range(1, ITERATIONS + 1):
         if iteration == leap:
-            moved = _leap(problem, centers, assignment.labels, tolerance)
+            grid = grid_cells(
+                problem, centers, assignment.labels
+            )  # many steps for the price of few
+            moved = descend(grid, centers, steps, tolerance * 0.7).centers
         elif means is None:
             moved = downhill(points, weights, assignment.labels, centers, metric)
         else:
             moved = means.centers(centers)
         moves, centers = metric.rdist(moved, centers), moved
-        problem.note("move", centers)
+        if steps:
+            steps.note("move", centers)
         rows, old = assignment.follow(centers)
         if means is not None:
             means.transfer(rows, old, assignment.labels[rows])
@@ -99,14 +107,4 @@ def _bounded(problem: Problem, centers: Floats, tolerance: float) -> Fit:
             enough = cost + metric.ell * np.log(tolerance)
             if stride <= enough:
                 break
-    return Fit(centers, assignment.labels, iteration)
-
-
-def _leap(problem: Problem, centers: Floats, labels: Ints, tolerance: float) -> Floats:
-    """Many steps for the price of a few, on a grid."""
-    steps = None if problem.steps is None else problem.steps[-1:]
-    cells = replace(grid_cells(problem, centers, labels), steps=steps)
-    moved = descend(cells, centers, tolerance * 0.7).centers
-    for step in (steps or [])[1:]:
-        problem.note("move", step.centers)
-    return moved
+    return Solution(assignment.labels, centers, n_iter=iteration)

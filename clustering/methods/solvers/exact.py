@@ -5,15 +5,16 @@ import numpy as np
 from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import Metric
 from clustering.core.keys import coordinate_hashes
+from clustering.core.problem import Problem, Solution
+from clustering.limits import EXACT_ROWS
 from clustering.methods.solvers.moves import Means, downhill, tally
-from clustering.methods.solvers.problem import Fit, Problem
+from clustering.methods.solvers.steps import Steps
 
-EXACT_ROWS = 14  # distinct rows; each one more triples the time
 _STEPS = 400
 _TOLERANCE = 1e-7
 
 
-def exact_search(problem: Problem, start: Floats) -> Fit:
+def exact_search(problem: Problem, start: Floats, steps: Steps | None = None) -> Solution:
     """The optimum with as many centers as `start` has: exact at ℓ=2, else to a tolerance."""
     hashes = coordinate_hashes(problem.points)
     if len(set(hashes[:1_000].tolist())) > EXACT_ROWS or len(np.unique(hashes)) > EXACT_ROWS:
@@ -29,12 +30,13 @@ def exact_search(problem: Problem, start: Floats) -> Fit:
     else:
         middles, costs = _subsets(points, weights, metric, _cover(points, k, metric))
         centers = middles[_partition(costs, len(points), k)]
-    problem.note("move", centers)
-    return Fit(centers, metric.nearest(problem.points, centers)[0], 1)
+    if steps:
+        steps.note("move", centers)
+    return problem.solution(centers)
 
 
 def _cover(points: Floats, k: int, metric: Metric) -> float:
-    """The greatest gap after farthest-first traversal: a unit in which the optimum is moderate."""
+    """The top rdist after farthest-first traversal: a unit in which the optimum is moderate."""
     rdist = metric.rdist(points, points[0])
     for _ in range(k - 1):
         rdist = np.minimum(rdist, metric.rdist(points, points[rdist.argmax()]))

@@ -4,12 +4,14 @@ No cell crosses the border of a cluster. So at ℓ=2 the cells start with the ro
 constant, and whatever lowers their cost lowers that of the rows.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import blocks
+from clustering.core.problem import Problem
 from clustering.methods.solvers.moves import offsets_from, tally, totals
-from clustering.methods.solvers.problem import Problem
 
 _ROWS = 8  # for each cell, at least
 _CELLS = 1_024  # for each cluster, at most
@@ -48,4 +50,5 @@ def grid_cells(problem: Problem, centers: Floats, labels: Ints) -> Problem:
     masses = tally(cells, problem.weights)
     filled = np.flatnonzero(masses)
     means = totals(offsets, cells, len(masses))[filled] / masses[filled, None]
-    return Problem(centers[filled // side**d] + means, masses[filled], problem.metric)
+    points = centers[filled // side**d] + means
+    return replace(problem, points=points, keys=filled.astype(np.uint64), weights=masses[filled])

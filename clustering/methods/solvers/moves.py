@@ -5,8 +5,10 @@ import numpy as np
 from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import BLOCK, Metric, blocks
 from clustering.core.nearest import distances
+from clustering.core.problem import NOISE, Problem, Solution
 
 _HALVINGS = 12
+_SETTLING = 25  # steps from a mean, after which a cost is within about 0.01% of its least
 
 
 def offsets_from(points: Floats, centers: Floats, labels: Ints) -> Floats:
@@ -122,3 +124,17 @@ def _backtrack(
         offsets, labels = offsets.take(rows, axis=1), labels[rows]
         weights = None if weights is None else weights[rows]
     steps[worse] = 0
+
+
+def centers_of(problem: Problem, solution: Solution) -> Floats:
+    """A solution's centers; if it has none, the point of least cost for each of its clusters."""
+    if len(solution.centers):
+        return solution.centers
+    rows = np.flatnonzero(solution.labels != NOISE)
+    points, labels = problem.points.take(rows, axis=0), solution.labels[rows].astype(np.intp)
+    anchors = np.zeros((solution.clusters, points.shape[1]))
+    anchors[labels] = points
+    centers = Means(points, None, anchors, labels).centers(anchors)
+    for _ in range(_SETTLING if problem.metric.ell != 2 and len(rows) else 0):
+        centers = downhill(points, None, labels, centers, problem.metric)
+    return centers

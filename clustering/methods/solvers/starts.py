@@ -12,7 +12,7 @@ import numpy as np
 from clustering.core.arrays import Floats
 from clustering.core.distances import blocks
 from clustering.core.nearest import Singles, table_rows
-from clustering.methods.solvers.problem import Problem
+from clustering.core.problem import Problem
 from clustering.methods.solvers.swaps import keyed_numbers, short_hashes
 
 _SURPLUS = 3  # groups for each center, before merging
@@ -35,7 +35,7 @@ class Starts:
 
     def split(self, tries: int, groups: int) -> tuple[Singles, Singles]:
         """For each try, the means and masses of groups around points drawn by key."""
-        keys, seed = self._problem.row_keys, self._problem.seed
+        keys, seed = self._problem.keys, self._problem.seed
         salts = short_hashes(range(tries), seed, "start")
         rows = keyed_numbers(short_hashes(keys, seed, "split"), salts).argpartition(groups - 1)
         return self.lloyd(self._lifted[:-1].T[np.sort(rows[:, :groups])], 2)[:2]

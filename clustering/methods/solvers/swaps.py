@@ -12,8 +12,9 @@ from clustering.core.arrays import Floats, Ints, Keys
 from clustering.core.distances import blocks
 from clustering.core.keys import key_hashes
 from clustering.core.nearest import Singles
+from clustering.core.problem import Problem, Solution
 from clustering.methods.solvers.descent import descend
-from clustering.methods.solvers.problem import Fit, Problem
+from clustering.methods.solvers.steps import Steps
 
 Words = NDArray[np.uint32]
 
@@ -35,7 +36,7 @@ def keyed_numbers(drawn: Words, salts: Words) -> Singles:
 class _SwapCosts:
     """A solution's costs, with the rows in order of cluster, ready to judge swaps against."""
 
-    def __init__(self, problem: Problem, fit: Fit, drawn: Words) -> None:
+    def __init__(self, problem: Problem, fit: Solution, drawn: Words) -> None:
         metric, k = problem.metric, len(fit.centers)
         labels = fit.labels.astype(np.min_scalar_type(k))
         self.metric, self.order = metric, np.argsort(labels, kind="stable")
@@ -73,11 +74,13 @@ class _SwapCosts:
         return np.add.reduceat(costs, self.starts, axis=1) + common[:, None]
 
 
-def swap_search(problem: Problem, start: Floats, tries: int = 20) -> Fit:
+def swap_search(
+    problem: Problem, start: Floats, steps: Steps | None = None, tries: int = 20
+) -> Solution:
     """Descend, then try so many swaps for each center, descending again after each one taken."""
     n, k = len(problem.points), len(start)
-    fit = descend(problem, start)
-    drawn = short_hashes(problem.row_keys, problem.seed, "swap")
+    fit = descend(problem, start, steps)
+    drawn = short_hashes(problem.keys, problem.seed, "swap")
     salts = short_hashes(range(tries * k if k > 1 else 0), problem.seed, "try")
     standing, tried = None, 0
     while tried < len(salts):
@@ -90,12 +93,14 @@ def swap_search(problem: Problem, start: Floats, tries: int = 20) -> Fit:
         rows = standing.order[places].tolist()
         better = np.flatnonzero(costs.min(axis=1) < standing.cost * (1 - _GAIN))
         refused = int(better[0]) if len(better) else len(rows)
-        for row in rows[:refused] if problem.steps is not None else ():
-            problem.note("refused", fit.centers, row)
+        if steps:
+            for row in rows[:refused]:
+                steps.note("refused", fit.centers, row)
         tried += refused
         if len(better):
             centers = fit.centers.copy()
             centers[costs[refused].argmin()] = problem.points[rows[refused]]
-            problem.note("swap", centers, rows[refused])
-            fit, standing, tried = descend(problem, centers), None, tried + 1
+            if steps:
+                steps.note("swap", centers, rows[refused])
+            fit, standing, tried = descend(problem, centers, steps), None, tried + 1
     return fit

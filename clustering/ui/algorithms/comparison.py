@@ -1,7 +1,6 @@
 """One table of every algorithm on the current data."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,14 +8,13 @@ import streamlit as st
 
 from clustering.core.arrays import Progress
 from clustering.data.scene import Scene
-from clustering.engine import names, results
-from clustering.measures.quality import log_cost, ratio
+from clustering.engine import catalog, results
+from clustering.limits import EXACT_ROWS
+from clustering.measures.quality import ratio
 from clustering.measures.trials import Trials, deletion_trials
-from clustering.methods.interface import Guarantee
-from clustering.methods.solvers import EXACT_ROWS, SOLVERS
-from clustering.methods.table import ALGORITHMS
+from clustering.methods.interface import Guarantee, Method
 from clustering.ui.algorithms.coresets import bound
-from clustering.ui.runtime.jobs import wait_for
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import charts, words
 
 
@@ -31,33 +29,23 @@ class Entry:
     trials: Trials
 
 
-def _contenders(scene: Scene) -> Iterator[tuple[Scene, str]]:
-    small = scene.live().sum() <= EXACT_ROWS
-    for name, algorithm in ALGORITHMS.items():
-        for solver in SOLVERS if "solver" in algorithm.options else ["descent"]:
-            if solver != "exact" or small or "size" in algorithm.options:
-                yield scene.with_settings(solver=solver), name
-
-
-def _measure(scene: Scene, name: str, count: int, progress: Progress) -> Entry:
-    algorithm = ALGORITHMS[name]
-    trials = deletion_trials(
-        algorithm, results.problem(scene), count, per_seed=4, progress=progress
+def _measure(scene: Scene, method: Method, count: int, progress: Progress) -> Entry:
+    asked = results.problem(scene)
+    trials = deletion_trials(method, asked, count, per_seed=4, progress=progress)
+    started = time.perf_counter()
+    method.fit(asked)
+    seconds, exact = (
+        time.perf_counter() - started,
+        words.percent(len(results.seeds(scene)) / asked.n),
     )
-    asked, started = results.problem(scene), time.perf_counter()
-    centers = algorithm.result(asked, algorithm.start(asked)).centers
-    seconds, label = time.perf_counter() - started, names.label(name, scene.settings)
-    exact = words.percent(len(asked.seeds) / len(asked.rows))
     sensitivity = {
         Guarantee.CENTERS: f"{exact} (exact)",
         Guarantee.SEEDS: f"{exact} for its seeds (exact)",
         Guarantee.CORESET: f"≤ {words.percent(bound(scene))} (bound)",
         Guarantee.NONE: "no guarantee",
-    }[algorithm.guarantee]
-    label += f", m = {asked.size:,}" * ("size" in algorithm.options)
-    return Entry(
-        label, log_cost(asked, centers) + results.log_unit(scene), seconds, sensitivity, trials
-    )
+    }[method.guarantee]
+    label = method.title(scene.settings.ell)
+    return Entry(label, results.log_cost(scene, method), seconds, sensitivity, trials)
 
 
 def _columns(scene: Scene, entries: list[Entry]) -> dict[str, list[str]]:
@@ -80,9 +68,12 @@ def league(scene: Scene) -> list[Entry]:
     """Fill in the table, a row at a time."""
     work, entries, slot = scene.rows * scene.settings.k, [], st.container(key="league")
     count = 24 if work <= 200_000 else 8 if work <= 2_000_000 else 2
-    for each, name in _contenders(scene):
-        key, label = ("league", results.algorithm_key(each, name)), names.label(name, each.settings)
-        entries.append(wait_for(key, partial(_measure, each, name, count), f"Trying: {label}"))
+    for name in catalog.names():
+        if name == "exact" and scene.rows > EXACT_ROWS:
+            continue
+        method = catalog.method(scene, name)
+        measure = partial(_measure, scene, method, count)
+        entries.append(wait_for(results.key(scene, "league", method), measure, "Trying…"))
         slot = slot.markdown(words.table(_columns(scene, entries)))
     seeds = f"{scene.settings.seed} to {scene.settings.seed + (count - 1) // 4}"
     st.caption(

@@ -10,23 +10,21 @@ from clustering.core.arrays import Progress
 from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import catalog, results
 from clustering.measures.coreset_tv import average_bound
+from clustering.measures.estimate import Rate
 from clustering.measures.quality import (
-    log_cost,
     ratio,
     reference_log_cost,
     theorem_size,
     worst_errors,
 )
-from clustering.measures.trials import Rate
-from clustering.methods.transform import chances
 from clustering.reports.palette import THEORY
 from clustering.ui.board import payloads, slides
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.slides import slide
-from clustering.ui.runtime.jobs import wait_for
 from clustering.ui.runtime.session import Workspace
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
 
@@ -40,10 +38,10 @@ def demo() -> Scene:
     return Scene(from_source(Recipe("blobs", 100_000, groups=8, spread=1.6)))
 
 
-def bound(scene: Scene) -> float:
+def bound(scene: Scene, size: int | None = None) -> float:
     """The bound on the scene's average sensitivity through a coreset."""
-    asked = results.problem(scene)
-    return average_bound(len(asked.rows), asked.k, asked.size, asked.eps)
+    settings = scene.settings
+    return average_bound(len(results.live(scene)), settings.k, size or settings.size, settings.eps)
 
 
 def large_enough(scene: Scene) -> Scene:
@@ -59,20 +57,21 @@ def stages(
     workspace: Workspace, scene: Scene, name: str = "coreset", start: int = 2, spare: int = 330
 ) -> float:
     """Play the five stages. Returns the result's cost over the reference."""
-    state = results.state(scene, "coreset")
+    state = results.state(scene, method := catalog.method(scene, "coreset"))
     rows, weights = state.coreset.merged()
-    shown, centers = slides.stage(scene, rows), results.fit(scene, "coreset").centers
+    shown, centers = slides.stage(scene, rows), results.fit(scene, method).centers
     asked = shown.problem
 
     def make(_: Progress) -> Payload:
         seeds = asked.points[state.seeds]
-        p = chances(asked, asked.live, state.seeds)[shown.rows]
+        p = state.chances(asked, state.seeds)[shown.rows]
         heavy = np.zeros(len(shown.rows))
         heavy[shown.rows.searchsorted(rows)] = weights
         only: Payload = {"live": heavy > 0, "sizes": payloads.sizes(heavy, 1.0, 5.0)}
         near = shown.picture(seeds) | {"centers": [], "seeds": payloads.marks(shown.drawn, seeds)}
-        excess = ratio(log_cost(asked, centers), reference_log_cost(asked))
-        n, m = len(asked.rows), asked.size
+        excess = ratio(asked.log_cost(centers), reference_log_cost(asked))
+        times = words.number(excess)
+        n, m = asked.n, len(state.coreset.rows)
         film = [
             slide("Seeds: the race gives a rough clustering.", near),
             slide(
@@ -85,24 +84,23 @@ def stages(
             ),
             slide("Solver: it sees only the weighted draws.", shown.picture(centers) | only),
             slide(
-                f"Result: on all {n:,} rows, the centers cost {excess:.3g} times the best found.",
+                f"Result: on all {n:,} rows, the centers cost {times} times the best found.",
                 shown.picture(centers),
             ),
         ]
         return {"slides": film, "charts": [], "start": start, "excess": excess}
 
     key = [("seed", "seed"), ("center", "center"), ("big", "larger: more important, or heavier")]
-    settings = results.algorithm_key(scene, "coreset")
-    return slides.play(workspace, scene, name, shown, settings, make, key, spare=spare)["excess"]
+    return slides.play(workspace, scene, name, shown, method, make, key, spare=spare)["excess"]
 
 
 def accuracy(scene: Scene) -> tuple[float, Rate]:
     """Chart the error against m. Returns the mean worst error and measured δ at the m in use."""
-    asked = results.problem(scene)
-    sizes, eps = sorted({*SIZES, asked.size}), asked.eps
+    asked, size, eps = results.problem(scene), scene.settings.size, scene.settings.eps
+    sizes = sorted({*SIZES, size})
     errors = wait_for(
-        results.key(scene, "errors", asked.size, eps),
-        lambda progress: worst_errors(asked, sizes, _CORESETS, _PROBES, progress),
+        results.key(scene, "errors", size, eps),
+        lambda progress: worst_errors(asked, eps, sizes, _CORESETS, _PROBES, progress),
         "Drawing coresets…",
     )
     rates = [Rate(int((row > eps).sum()), _CORESETS) for row in errors]
@@ -128,9 +126,9 @@ def accuracy(scene: Scene) -> tuple[float, Rate]:
         )
     needed = theorem_size(asked.points.shape[1], asked.k, asked.metric.ell, eps, 0.05)
     st.markdown(
-        f"**In use: m = {asked.size:,}. Theorem 3.3 asks for m ≥ {words.number(needed)}** at "
+        f"**In use: m = {size:,}. Theorem 3.3 asks for m ≥ {words.number(needed)}** at "
         "δ = 5%, even with its unstated constant taken as 1, so its guarantee does not cover a "
         "smaller m. These errors are measured on some center sets, not on all. Whiskers are 95% "
         "intervals."
     )
-    return float(mean[sizes.index(asked.size)]), rates[sizes.index(asked.size)]
+    return float(mean[sizes.index(size)]), rates[sizes.index(size)]

@@ -1,16 +1,16 @@
 """D^ℓ-sampling round by round, and the clocks that make it stable."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from clustering.core.arrays import Floats, Progress
 from clustering.core.keys import clocks, key_hashes
 from clustering.data.scene import Scene
+from clustering.engine import results
 from clustering.measures.matching import carry_numbers, match
 from clustering.measures.quality import ratio
 from clustering.measures.tv import rdist_by_round
-from clustering.methods.race import race
+from clustering.methods.interface import Update
+from clustering.methods.race import race, race_seeds
 from clustering.reports import palette
 from clustering.ui.board import payloads, slides
 from clustering.ui.board.payloads import Payload
@@ -36,24 +36,24 @@ def rounds(
     asked = shown.problem
 
     def make(progress: Progress) -> Payload:
-        seeds, n, among = asked.seeds, len(asked.rows), shown.among_live
-        centers, ids = asked.points[seeds], scene.data.ids_of(seeds)
+        seeds, n = results.seeds(scene), asked.n
+        centers, ids = asked.points[seeds], results.ids(scene, seeds)
         opening = f"The first center is any row, each with chance 1 in {n:,}."
-        steps = [slide(opening, shown.picture(centers[:0]))]
-        wanted, costs, luck = slides.thinned(len(seeds)), [], 1 / n
-        for index, rdist in enumerate(rdist_by_round(asked.live_points, centers, asked.metric)):
+        steps = [slide(opening, {})]
+        wanted, costs, chance = slides.thinned(len(seeds)), [], 1 / n
+        for index, rdist in enumerate(rdist_by_round(asked.points, centers, asked.metric)):
             progress(index / len(seeds))
             shares, last = asked.metric.shares(rdist), index + 1 == len(seeds)
             if index in wanted:
                 caption = (
                     f"Row {ids[index]} became center {index + 1}; its chance was "
-                    f"{words.percent(luck)}. {_outlook(shares, len(seeds), asked.k, last)}"
+                    f"{words.percent(chance)}. {_outlook(shares, len(seeds), asked.k, last)}"
                 )
-                sizes = None if last else payloads.sizes(shares[among], 0.3, 2.4)
+                sizes = None if last else payloads.sizes(shares[shown.rows], 0.3, 2.4)
                 steps.append(slide(caption, shown.picture(centers[: index + 1], sizes=sizes)))
                 costs.append(asked.metric.log_cost(rdist))
             if not last:
-                luck = shares[asked.rows.searchsorted(seeds[index + 1])]
+                chance = shares[seeds[index + 1]]
         curve = line([ratio(cost, costs[0]) for cost in costs], np.arange(1, len(steps)), "exact")
         charts = [{"title": "Cost, as a share of the cost with one center", "series": [curve]}]
         start = 1 if brief or len(steps) < 4 else 2
@@ -66,47 +66,41 @@ def rounds(
 def clock_race(workspace: Workspace, scene: Scene) -> tuple[int, int]:
     """The race with and without one winner. Returns how many others win again, of how many."""
     shown = slides.stage(scene)
-    whole = shown.problem
-    victim = whole.seeds[min(1, len(whole.seeds) - 1)]
-    less = replace(whole, live=whole.live & (np.arange(len(whole.live)) != victim))
+    whole, seeds = shown.problem, results.seeds(scene)
+    victim, count = seeds[min(1, len(seeds) - 1)], len(seeds)
+    less = Update.deleting(whole, int(victim)).after
 
     def make(_: Progress) -> Payload:
-        sides, charts, first = [], [], whole.points[whole.seeds]
-        titles = ("All rows", f"Without row {scene.data.ids_of(np.array([victim]))[0]}")
-        count = len(whole.seeds)
+        sides, charts, first = [], [], shown.visible.solution(whole.points[seeds])
+        titles = ("All rows", f"Without row {results.ids(scene, victim[None])[0]}")
         wanted = slides.thinned(count, 30)
-        for asked, title, accent in zip(
-            (whole, less), titles, (palette.OURS, palette.OTHER), strict=True
-        ):
-            result = race(
-                asked.live_points,
-                key_hashes(asked.keys[asked.rows], asked.seed),
-                asked.k,
-                asked.metric,
+        for asked, title, accent in zip((whole, less), titles, palette.ACCENTS, strict=True):
+            result = race(asked.points, key_hashes(asked.keys, asked.seed), asked.k, asked.metric)
+            centers, gone = asked.points[result.rows], [victim] * (asked is less)
+            numbers = carry_numbers(np.arange(count), match(first, shown.visible.solution(centers)))
+            keys = np.append(shown.visible.keys, asked.keys[result.rows])
+            spent = result.run_down(
+                np.vstack([shown.visible.points, centers]), centers, asked.metric
             )
-            centers = asked.points[asked.seeds]
-            slots = carry_numbers(np.arange(count), match(first, centers))
-            rows = np.concatenate([shown.rows, asked.seeds])
-            used = np.zeros((count, len(rows)))
-            spent = result.run_down(asked.points[rows], centers, asked.metric)
-            used[1 : len(spent) + 1] = np.minimum(
-                spent / clocks(key_hashes(asked.keys[rows], asked.seed)), 1
-            )
-            used = np.maximum.accumulate(used * asked.live[rows], axis=0)[wanted]
+            used = np.zeros((count, len(keys)))
+            used[1 : len(spent) + 1] = np.minimum(spent / clocks(key_hashes(keys, asked.seed)), 1)
+            live = ~np.isin(keys, whole.keys[gone])
+            used = np.maximum.accumulate(used * live, axis=0)[wanted]
             others, winners = used[:, : len(shown.rows)], used[:, len(shown.rows) :]
-            look = {"title": title, "accent": accent, "live": asked.live[shown.rows]}
-            look["gone"] = payloads.marks(shown.drawn, whole.points[~asked.live & whole.live])
+            look = {"title": title, "accent": accent, "live": live[: len(shown.rows)]}
+            look["gone"] = payloads.marks(shown.drawn, whole.points[gone])
             sizes = (payloads.sizes(now, 0.5, 3.6) for now in others)
             sides.append(
                 [
-                    shown.picture(centers[: step + 1], slots[: step + 1], sizes=size, **look)
+                    shown.picture(centers[: step + 1], numbers[: step + 1], sizes=size, **look)
                     for step, size in zip(wanted, sizes, strict=True)
                 ]
             )
-            close = np.argsort(others[-1] * ~np.isin(shown.rows, asked.seeds))[-_RUNNERS_UP:]
+            losers = ~np.isin(shown.visible.keys, asked.keys[result.rows])
+            close = np.argsort(others[-1] * losers)[-_RUNNERS_UP:]
             series = [line(1 - others[:, row], colour=palette.THEORY, faint=True) for row in close]
             series += [
-                line(1 - winners[:, j], colour=palette.cluster_colour(slots[j]))
+                line(1 - winners[:, j], colour=palette.cluster_colour(numbers[j]))
                 for j in range(1, len(centers))
             ]
             if series:
@@ -131,4 +125,4 @@ def clock_race(workspace: Workspace, scene: Scene) -> tuple[int, int]:
 
     key = [("center", "center"), ("gone", "deleted"), ("big", "larger: more of its clock is used")]
     slides.play(workspace, scene, "clocks", shown, None, make, key, panels=2, spare=455)
-    return len(np.intersect1d(whole.seeds, less.seeds)), len(whole.seeds) - 1
+    return len(np.intersect1d(whole.keys[seeds], less.keys[race_seeds(less)])), count - 1

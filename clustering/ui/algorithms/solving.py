@@ -4,8 +4,10 @@ import numpy as np
 
 from clustering.core.arrays import Progress
 from clustering.data.scene import Scene
+from clustering.engine import results
 from clustering.measures.quality import ratio
-from clustering.methods.solvers import solve
+from clustering.methods.solvers import Solver
+from clustering.methods.solvers.steps import Steps
 from clustering.ui.board import payloads, slides
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.slides import line, slide
@@ -15,16 +17,14 @@ from clustering.ui.widgets import words
 _IN_TWO_HALVES = 4  # so many first moves show the move and the new assignment apart
 
 
-def solver_steps(workspace: Workspace, scene: Scene) -> float:
-    """Play the scene's solver from the race's seeds. Returns its cost over that of the seeds."""
+def solver_steps(workspace: Workspace, scene: Scene, solver: Solver) -> float:
+    """Play a solver from the race's seeds. Returns its cost over that of the seeds."""
     shown = slides.stage(scene)
     asked = shown.problem
 
     def make(_: Progress) -> Payload:
-        start, points, ell = asked.points[asked.seeds], asked.live_points, asked.metric.ell
-        keys, seed = asked.keys[asked.rows], asked.seed
-        fit = solve(asked.solver, points, None, start, ell=ell, seed=seed, keys=keys, record=True)
-        steps = fit.steps
+        start = asked.points[results.seeds(scene)]
+        solver.improve(asked, start, steps := Steps(asked, start))
         swaps = [index for index, step in enumerate(steps) if step.kind == "swap"]
         swaps = swaps[: slides.MOST_SLIDES // 3]
         middle = {1.0: "geometric median", 2.0: "mean"}.get(asked.metric.ell, "cheapest point")
@@ -49,8 +49,8 @@ def solver_steps(workspace: Workspace, scene: Scene) -> float:
                 costs.append(costs[-1])
                 caption = "Assign: each row goes to its nearest center."
             if step.row is not None:
-                now["chosen"] = payloads.marks(shown.drawn, asked.live_points[[step.row]])
-                tried = f"row {scene.data.ids_of(asked.rows[[step.row]])[0]}"
+                now["chosen"] = payloads.marks(shown.drawn, asked.points[[step.row]])
+                tried = f"row {results.ids(scene, np.array([step.row]))[0]}"
                 caption = (
                     f"Swap: a center jumps to {tried}."
                     if step.kind == "swap"
@@ -72,10 +72,10 @@ def solver_steps(workspace: Workspace, scene: Scene) -> float:
                 "series": [line(np.array(costs), name="exact")],
             }
         ]
-        return {"slides": film, "charts": charts, "start": 0, "id": asked.solver, "gain": costs[-1]}
+        return {"slides": film, "charts": charts, "start": 0, "id": repr(solver), "gain": costs[-1]}
 
     key = [("center", "center"), ("seed", "seed"), ("ghost", "was here"), ("chosen", "row tried")]
     key.append(("big", "larger: changed cluster"))
-    return slides.play(
-        workspace, scene, "solver", shown, asked.solver, make, key, spare=300, aside=True
-    )["gain"]
+    return slides.play(workspace, scene, "solver", shown, solver, make, key, spare=300, aside=True)[
+        "gain"
+    ]

@@ -1,14 +1,17 @@
 """What a board is told: its base, with the points, and the pictures that go on top."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from clustering import limits
 from clustering.core.arrays import Floats, Ints
+from clustering.core.problem import NOISE, Solution
 from clustering.data.scene import Scene
 from clustering.measures.estimate import Estimate
+from clustering.measures.matching import renumbered
 from clustering.reports import palette
 from clustering.ui.board.drawing import Drawing, drawing
 from clustering.ui.widgets import words
@@ -16,6 +19,7 @@ from clustering.ui.widgets import words
 Payload = dict[str, Any]
 
 PLAIN_SIZE = 32  # a point's size byte, at its usual size
+NO_CLUSTER = 255  # the colour byte of noise
 _MOST_MARKS = 400
 _PALETTE = {
     "clusters": " ".join(palette.cluster_colour(index) for index in range(limits.K)),
@@ -55,7 +59,7 @@ def base(
     return found | {
         "data": data.digest,
         "rows": int(live.sum()),
-        "firstCluster": 1,
+        "firstCluster": 0,
         "firstAdded": data.file_rows,
         "dim": dim,
         "axes": drawn.axes(data.columns),
@@ -70,19 +74,34 @@ def base(
     }
 
 
-def clusters(
-    drawn: Drawing, centers: Floats, labels: np.ndarray | None, slots: Ints | None = None
-) -> Payload:
-    """Centers, and the points in their colours."""
-    slots = np.arange(len(centers)) if slots is None else slots
-    colours = slots.astype(np.uint8).take(labels) if labels is not None and len(slots) else None
-    return {"centers": drawn.of(centers).tolist(), "slots": slots.tolist(), "labels": colours}
+def colours(labels: Ints, numbers: Ints) -> np.ndarray:
+    """Each row's colour as a byte. Past the last cluster colour, they repeat."""
+    return np.append(numbers % limits.K, NO_CLUSTER).astype(np.uint8).take(labels)
 
 
-def ghosts(drawn: Drawing, centers: Floats, slots: Sequence[int] | Ints) -> list[Payload]:
-    """Where centers stood before; each is tied to the center that now has its slot."""
+def clusters(drawn: Drawing, found: Solution, numbers: Ints | None = None) -> Payload:
+    """A solution's centers, if it has any, and its rows in their clusters' colours."""
+    numbers = np.arange(found.clusters) if numbers is None else numbers
+    centers = drawn.of(found.centers).tolist() if len(found.centers) else []
+    state: Payload = {"centers": centers, "slots": numbers[: len(centers)].tolist()}
+    if numbers.max(initial=0) >= limits.K:
+        state["clusterOf"] = renumbered(found.labels, numbers)
+    return state | {"labels": colours(found.labels, numbers), "voronoi": found.voronoi}
+
+
+def on_all_rows(scene: Scene, found: Solution) -> Solution:
+    """A solution of the scene's problem with a label for every row, which a board expects."""
+    if len(found.labels) == scene.rows:
+        return found
+    labels = np.full(scene.rows, NOISE)
+    labels[scene.live()] = found.labels
+    return replace(found, labels=labels)
+
+
+def ghosts(drawn: Drawing, centers: Floats, numbers: Ints) -> list[Payload]:
+    """Where centers stood before; each is tied to the center that now has its number."""
     places = drawn.of(centers).tolist()
-    return [{"at": at, "slot": slot} for at, slot in zip(places, slots, strict=True)]
+    return [{"at": at, "slot": slot} for at, slot in zip(places, numbers, strict=True)]
 
 
 def sizes(values: Floats, least: float = 0.45, most: float = 3.2) -> np.ndarray:

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from clustering.core.arrays import Floats, Ints, Progress
 from clustering.core.keys import generator
+from clustering.core.problem import Problem
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.engine.cache import RESULTS
-from clustering.methods.interface import Problem
 from clustering.reports.palette import OURS
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import Drawing, drawing
 from clustering.ui.board.payloads import Payload
-from clustering.ui.runtime.jobs import wait_for
 from clustering.ui.runtime.session import Workspace
+from clustering.ui.runtime.waiting import wait_for
 
 MOST_SLIDES = 60
 _MOST_ROWS = 12_000
@@ -32,20 +33,15 @@ class Stage:
     drawn: Drawing
     rows: Ints
 
-    @property
-    def points(self) -> Floats:
-        """The drawn rows' coordinates."""
-        return self.problem.points[self.rows]
+    @cached_property
+    def visible(self) -> Problem:
+        """The problem on the drawn rows."""
+        return self.problem.take(self.rows)
 
-    @property
-    def among_live(self) -> Ints:
-        """The drawn rows' places among the live ones."""
-        return self.problem.rows.searchsorted(self.rows)
-
-    def picture(self, centers: Floats, slots: Ints | None = None, **more: Any) -> Payload:
+    def picture(self, centers: Floats, numbers: Ints | None = None, **more: Any) -> Payload:
         """Centers, with the drawn rows in the colour of the nearest."""
-        labels = self.problem.metric.nearest(self.points, centers)[0] if len(centers) else None
-        return payloads.clusters(self.drawn, centers, labels, slots) | more
+        found = self.visible.solution(centers)
+        return payloads.clusters(self.drawn, found, numbers) | more
 
 
 def stage(scene: Scene, also: Ints | None = None) -> Stage:
@@ -53,16 +49,13 @@ def stage(scene: Scene, also: Ints | None = None) -> Stage:
     asked = results.problem(scene)
 
     def sample() -> Ints:
-        rdist = asked.metric.nearest(asked.live_points, asked.points[asked.seeds])[1]
-        far = asked.rows[np.argpartition(rdist, -100)[-100:]]
-        some = generator(0, "drawn").choice(asked.rows, _MOST_ROWS - 100 - asked.k, replace=False)
-        return np.unique(np.concatenate([some, far, asked.seeds]))
+        seeds = results.seeds(scene)
+        far = np.argpartition(asked.metric.nearest(asked.points, asked.points[seeds])[1], -100)
+        some = generator(0, "drawn").choice(asked.n, _MOST_ROWS - 100 - asked.k, replace=False)
+        return np.unique(np.concatenate([some, far[-100:], seeds]))
 
-    rows = (
-        asked.rows
-        if len(asked.rows) <= _MOST_ROWS
-        else RESULTS.get(results.key(scene, "drawn"), sample)
-    )
+    few = asked.n <= _MOST_ROWS
+    rows = np.arange(asked.n) if few else RESULTS.get(results.key(scene, "drawn"), sample)
     return Stage(asked, drawing(scene.data), rows if also is None else np.union1d(rows, also))
 
 
@@ -101,10 +94,15 @@ def play(
     **options: Any,
 ) -> Payload:
     """Draw the rows at once, then make the film and hand it to the player. Returns the film."""
-    if len(shown.rows) < len(shown.problem.rows):
+    if len(shown.rows) < shown.problem.n:
         key = [*key, ("", f"{len(shown.rows):,} rows drawn; all are clustered")]
-    board = Board(name, workspace, payloads.base(scene, rows=shown.rows, key=key, **options))
+    board = Board(
+        name,
+        workspace,
+        payloads.base(scene, rows=results.live(scene)[shown.rows], key=key, **options),
+    )
     ids = scene.data.file_rows, scene.data.ids.sum()  # captions name rows by id
     film = wait_for(results.key(scene, "film", name, settings, ids), make, "Working out the steps…")
-    board.feed(film=film | {"id": f"{scene.data.digest}-{film.get('id')}"})
+    played = {part: film[part] for part in ("slides", "charts", "start") if part in film}
+    board.feed(film=played | {"id": f"{scene.data.digest}-{film.get('id')}"})
     return film

@@ -10,7 +10,7 @@ from clustering import limits
 from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.samples import SAMPLES
-from clustering.server.launch import scene_in
+from clustering.engine.opening import scene_in
 from clustering.ui.runtime import session
 from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import controls

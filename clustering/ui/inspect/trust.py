@@ -8,14 +8,15 @@ import streamlit as st
 
 from clustering.core.arrays import Floats, Ints
 from clustering.engine import results
-from clustering.inspection import Verdicts, WhatIf
+from clustering.engine.inspector import Inspector
 from clustering.inspection import words as says
-from clustering.measures.matching import carry_numbers, match
+from clustering.inspection.influence import WhatIf
+from clustering.inspection.verdicts import Verdicts
+from clustering.measures.matching import carry_numbers
 from clustering.reports import palette
 from clustering.ui.board import payloads
 from clustering.ui.board.drawing import drawing
 from clustering.ui.board.payloads import Payload
-from clustering.ui.inspect.inspector import Inspector
 from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
@@ -29,17 +30,16 @@ _OTHER_COLUMNS = 40
 def picture(case: Inspector, chosen: Ints, removal: WhatIf | None = None) -> Payload:
     """The clusters with the rows `chosen` marked; after a removal, where the centers went."""
     scene, found = case.scene, case.clustering
-    drawn, asked = drawing(scene.data), results.problem(scene)
-    marks = payloads.marks(drawn, asked.points[chosen])
+    drawn = drawing(scene.data)
+    marks = payloads.marks(drawn, results.points(scene)[chosen])
     if removal is None:
-        labels = np.zeros(scene.rows, np.intp)
-        labels[case.rows] = found.labels
-        return payloads.clusters(drawn, found.centers, labels) | {"chosen": marks}
-    centers, before = removal.chosen.centers, np.arange(len(found.centers))
-    labels = asked.metric.nearest(asked.points, centers)[0]
-    state = payloads.clusters(
-        drawn, centers, labels, carry_numbers(before, match(found.centers, centers))
+        return payloads.clusters(drawn, payloads.on_all_rows(scene, found)) | {"chosen": marks}
+    before, after = (
+        np.arange(found.clusters),
+        results.problem(scene).solution(removal.chosen.centers),
     )
+    numbers = carry_numbers(before, removal.chosen.partners)
+    state = payloads.clusters(drawn, payloads.on_all_rows(scene, after), numbers)
     return state | {"ghosts": payloads.ghosts(drawn, found.centers, before), "gone": marks}
 
 
@@ -128,7 +128,7 @@ def _cells(case: Inspector, places: Ints) -> dict[str, Any]:
     data, ids = case.scene.data, case.ids[places]
     table = data.cells()
     if table is None or (ids >= table.rows).any():
-        raw = data.space.back(results.problem(case.scene).points[case.rows[places]])
+        raw = data.space.back(results.problem(case.scene).points[places])
         return dict(zip(data.columns[:_OTHER_COLUMNS], raw.T, strict=False))
     names = sorted(table.names, key=lambda name: name in data.columns)[:_OTHER_COLUMNS]
     return table.cells(ids).select(names).to_pydict()
@@ -162,7 +162,7 @@ def rows(workspace: Workspace, case: Inspector, tint: str) -> None:
     values = [*(values for values, _ in own.values()), *cells.values()]
     shown = dict(zip(unique_names([*own, *cells]), values, strict=True))
     looks = {name: look for name, (_, look) in own.items()}
-    same = {"k": case.k, "ell": 2.0, "left": "stable"}
+    same = {name: getattr(case.scene.settings, name) for name in ("k", "ell", "left")}
     options = {"column_config": looks, "height": 340, "placeholder": ""}
     linked_table(workspace, "inspected", case.rows[places], shown, same, **options)
 

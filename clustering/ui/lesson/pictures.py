@@ -1,28 +1,30 @@
 """Each step's live picture. It puts its controls in `knobs`, and returns the figures on screen."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from clustering.core.problem import NOISE
 from clustering.data.generators import SHAPES
 from clustering.data.scene import Scene
-from clustering.engine import results, traces, tvs
+from clustering.engine import catalog, results, traces, tvs
+from clustering.engine.inspector import Inspector
+from clustering.engine.tally import tally
 from clustering.measures.streams import change_floor
 from clustering.measures.trials import Trials, deletion_trials
-from clustering.methods.interface import Guarantee
-from clustering.methods.table import ALGORITHMS
+from clustering.methods.table import METHODS
 from clustering.ui.algorithms import sampling
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board, buttons
 from clustering.ui.board.drawing import drawing
 from clustering.ui.inspect import trust
-from clustering.ui.inspect.inspector import Inspector
 from clustering.ui.lesson import scenes
 from clustering.ui.playground import boards
-from clustering.ui.runtime.jobs import wait_for
 from clustering.ui.runtime.session import Workspace
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
 from clustering.ui.stream import streaming
 from clustering.ui.widgets import controls
@@ -35,8 +37,8 @@ _TRIALS = 60
 def _trials(scene: Scene, name: str, aimed: bool = False, count: int = _TRIALS) -> Trials:
     """Single deletions from the step's unedited data."""
     whole = scene.at(0)
-    run = partial(deletion_trials, ALGORITHMS[name], results.problem(whole), count, aimed=aimed)
-    key = ("lesson-trials", results.algorithm_key(whole, name), aimed, count)
+    run = partial(deletion_trials, METHODS[name], results.problem(whole), count, aimed=aimed)
+    key = results.key(whole, "lesson-trials", name, aimed, count)
     return wait_for(key, lambda progress: run(per_seed=4, progress=progress), "Deleting rows…")
 
 
@@ -46,10 +48,9 @@ def _buttons(workspace: Workspace, knobs: DeltaGenerator, *kinds: str) -> None:
 
 
 def _two_boards(workspace: Workspace) -> None:
-    boards.side_by_side(workspace, workspace.name, tools=("delete",), spare=330)
-    st.markdown(
-        boards.result(workspace, workspace.scene) if workspace.scene.edits else "Click a point."
-    )
+    both = boards.Boards(workspace.name, workspace, tools=("delete",), spare=330)
+    st.markdown(boards.result(workspace.scene) if workspace.scene.edits else "Click a point.")
+    both.finish()
 
 
 def reshuffle(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
@@ -57,7 +58,7 @@ def reshuffle(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     _buttons(workspace, knobs, "random", "undo")
     _two_boards(workspace)
     ours, theirs = (
-        _trials(workspace.scene, name).reshuffled.hits for name in ("refined", "kmeans")
+        _trials(workspace.scene, name).reshuffled.hits for name in ("descent", "kmeans")
     )
     return {"trials": _TRIALS, "ours": ours, "theirs": theirs}
 
@@ -68,7 +69,9 @@ def picking(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
         controls.setting(workspace, "ell", width=215)
     sampling.rounds(workspace, workspace.scene, workspace.name, spare=345, brief=True)
     asked = results.problem(workspace.scene)
-    rdist = np.sort(asked.metric.rdist(asked.points, asked.points[asked.seeds[0]]))
+    rdist = np.sort(
+        asked.metric.rdist(asked.points, asked.points[results.seeds(workspace.scene)[0]])
+    )
     quarters = [part.sum() for part in np.array_split(asked.metric.shares(rdist), 4)]
     return {"near": quarters[0], "far": quarters[-1]}
 
@@ -86,7 +89,7 @@ def far_point(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     _buttons(workspace, knobs, "influential", "undo")
     scene, facts = workspace.scene, {"worst": 0.0, "mean": 0.0, "n": 0.0}
     board = influence.tv_map(workspace, scene, workspace.name, tools=("delete",), spare=250)
-    for found in tvs.of_rows(scene, Guarantee.CENTERS, 512):
+    for found in tvs.of_rows(scene, METHODS["race"], 512):
         board.feed(heat=payloads.tv_heat(scene.live(), found))
         values = found.value
         facts = {"worst": min(values.max(), 1.0), "mean": values.mean(), "n": len(values)}
@@ -130,30 +133,33 @@ def coreset(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     board = Board(
         workspace.name, workspace, payloads.base(scene, tools=("delete",), key=key, spare=275)
     )
-    asked, eps = results.problem(scene), scene.settings.eps * jitter
-    before, now = (results.state(each, "coreset", eps=eps) for each in (scene.at(-1), scene))
-    old, new = before.coreset, now.coreset
+    method = replace(catalog.coreset(scene, "swap"), eps=scene.settings.eps * jitter)
+    asked, (old, new) = (
+        results.problem(scene),
+        (results.state(s, method).coreset for s in (scene.at(-1), scene)),
+    )
     changed = new.rows if len(old.rows) != len(new.rows) else new.rows[old.levels != new.levels]
-    (rows, weights), centers = new.merged(), ALGORITHMS["coreset"].result(asked, now).centers
-    slots = workspace.slots((scene.digest, eps), centers)
-    labels, sizes = np.full(scene.rows, 255, np.uint8), np.full(scene.rows, 12, np.uint8)
-    labels[rows] = slots[asked.metric.nearest(asked.points[rows], centers)[0]]
-    sizes[rows] = payloads.sizes(weights, 2.5, 7.9)
+    (rows, weights), found = new.merged(), results.fit(scene, method)
+    labels, sizes = np.full(asked.n, NOISE), np.full(scene.rows, 12, np.uint8)
+    labels[rows] = found.labels[rows]
+    sizes[results.live(scene)[rows]] = payloads.sizes(weights, 2.5, 7.9)
     title = f"The last deletion changed {len(changed)} of the {len(new.rows)} weighted draws"
-    state = payloads.clusters(drawn, centers, None, slots) | {"labels": labels, "sizes": sizes}
+    found = payloads.on_all_rows(scene, replace(found, labels=labels))
+    state = payloads.clusters(drawn, found, tally(scene, method, method, True).numbers)
+    state["sizes"] = sizes
     state["title"] = title if scene.edits else "The weighted draws"
     board.show(state | {"chosen": payloads.marks(drawn, asked.points[changed])})
     plain, blurred = (rate.value for rate in pitfalls.jitter_rates(scene.at(0)).values())
-    return {"m": asked.size, "n": scene.rows, "plain": plain, "blurred": blurred}
+    return {"m": method.size, "n": scene.rows, "plain": plain, "blurred": blurred}
 
 
 def stream(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a shuffled stream."""
     scene = workspace.scene
     streaming.player(
-        workspace, scene, "random", ["race"], name=workspace.name, spare=295, brief=True
+        workspace, scene, "random", [METHODS["race"]], name=workspace.name, spare=295, brief=True
     )
-    times, asked = traces.trace(scene, "random", "race").times, results.problem(scene)
+    times, asked = traces.trace(scene, "random", METHODS["race"]).times, results.problem(scene)
     floor = change_floor(asked.points, asked.k)[-1]
     late = int((times > scene.rows / 2).sum())
     return {"n": scene.rows, "changes": len(times), "late": late, "floor": floor}
@@ -170,8 +176,12 @@ def two_couplings(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
 def hostile_order(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a stream in which every arrival lies farther out than all before it."""
     scene = workspace.scene
-    streaming.player(workspace, scene, "file", ["race"], name=workspace.name, spare=295, brief=True)
-    outward, shuffled = (traces.trace(scene, o, "race").inconsistency for o in ("file", "random"))
+    streaming.player(
+        workspace, scene, "file", [METHODS["race"]], name=workspace.name, spare=295, brief=True
+    )
+    outward, shuffled = (
+        traces.trace(scene, o, METHODS["race"]).inconsistency for o in ("file", "random")
+    )
     return {"n": scene.rows, "outward": outward, "shuffled": shuffled}
 
 
@@ -179,8 +189,7 @@ def aimed_deletions(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The race's seeds, with a button that aims at them."""
     _buttons(workspace, knobs, "center", "undo")
     scene = workspace.scene
-    base = payloads.base(scene, tools=("delete",), key=boards.key(scene, ["race"]), spare=275)
-    Board(workspace.name, workspace, base).show(boards.picture(workspace, scene, "race", 0))
+    boards.Boards(workspace.name, workspace, 1, tools=("delete",), spare=275).finish()
     aimed, blind = _trials(scene, "race", True), _trials(scene, "race", count=1_000)
     return {"aimed": aimed.changed.value, "blind": blind.changed.value}
 
@@ -189,11 +198,9 @@ def mere_noise(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Inspect's verdicts on data that has no clusters."""
     with knobs, controls.row("noise"):
         controls.setting(workspace, "k", width=165)
-    case = Inspector(workspace.scene, suggest=False)
+    case = Inspector(workspace.scene, False, wait_for)
     base = payloads.base(workspace.scene, key=[("center", "center")], spare=420)
-    Board(workspace.name, workspace, base | {"firstCluster": 0}).show(
-        trust.picture(case, case.rows[:0])
-    )
+    Board(workspace.name, workspace, base).show(trust.picture(case, case.rows[:0]))
     trust.verdict_table(case.verdicts)
     clusters = case.verdicts.clusters
     least = min(cluster.jaccard for cluster in clusters)

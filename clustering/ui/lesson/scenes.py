@@ -9,6 +9,7 @@ from clustering.data.dataset import Dataset, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene, Settings
 from clustering.engine import results
+from clustering.methods.table import METHODS
 from clustering.ui.algorithms.coresets import demo
 
 _SEARCHED = 50
@@ -31,7 +32,9 @@ def reshuffled_airports() -> Scene:
     whole = airports()
     rows = generator(0, "lesson").permutation(whole.rows)[:_SEARCHED]
     tried = (whole.edited([row]) for row in rows)
-    return next((scene for scene in tried if results.change(scene, "kmeans").reshuffled), whole)
+    return next(
+        (scene for scene in tried if results.change(scene, METHODS["kmeans"]).reshuffled), whole
+    )
 
 
 def three_points() -> Scene:
@@ -49,7 +52,7 @@ def many_rows() -> Scene:
 def lost_center() -> Scene:
     """Both couplings, just after the loss of the middle one of their centers."""
     scene = generated("uniform", 2_000, 20, left="race", right="lazy")
-    return scene.edited([results.problem(scene).seeds[9]])
+    return scene.edited([results.seeds(scene)[9]])
 
 
 def spiral() -> Scene:

@@ -1,16 +1,17 @@
 """The Playground's figures: what the last edit did, and the same over all edits."""
 
+import math
+
 import streamlit as st
 
+from clustering.core.cancellation import checkpoint
 from clustering.data.scene import Scene
-from clustering.engine import names, results, tvs
+from clustering.engine import catalog, results, tvs
+from clustering.engine.cache import NOTES
 from clustering.measures.estimate import Estimate
 from clustering.measures.quality import ratio
-from clustering.methods.interface import Guarantee
-from clustering.methods.table import ALGORITHMS
-from clustering.ui.playground.boards import ACCENTS, outcome
-from clustering.ui.runtime.jobs import checkpoint
-from clustering.ui.runtime.session import Workspace
+from clustering.methods.interface import Guarantee, Method
+from clustering.reports.palette import ACCENTS
 from clustering.ui.widgets import charts, controls, words
 from clustering.ui.widgets.charts import Series, axis
 
@@ -26,72 +27,74 @@ _MEASURES = {
 
 def tv_sentence(scene: Scene) -> str:
     """The TV of the last edit, and of all deletions so far, in Markdown."""
-    guarantee = tvs.lead(scene)
-    edit, lost = tvs.of_edit(scene, guarantee), len(tvs.deleted_since_insertion(scene))
+    if (method := tvs.lead(scene)) is None:
+        return ""
+    edit, lost = tvs.of_edit(scene, method), len(tvs.deleted_since_insertion(scene))
+    subject = tvs.SUBJECTS[method.guarantee]
     text = (
-        f"The picture is one seed; over all seeds, this edit changes {tvs.SUBJECTS[guarantee]} "
+        f"The picture is one seed; over all seeds, this edit changes {subject} "
         f"with chance **{words.chance(edit)}** (the TV distance, {edit.kind})"
     )
     if lost > len(scene.edits[-1].deleted):
-        total = words.chance(tvs.so_far(scene, guarantee))
+        total = words.chance(tvs.so_far(scene, method))
         text += f", and the {lost:,} deletions so far with **{total}**"
     return text + "."
 
 
-def _tv(workspace: Workspace, scene: Scene, name: str, measure: str) -> Estimate | None:
-    guarantee = ALGORITHMS[name].guarantee
-    if guarantee is Guarantee.NONE:
+def _tv(scene: Scene, method: Method, measure: str) -> Estimate | None:
+    if method.guarantee is Guarantee.NONE:
         return None
     estimate = tvs.of_edit if measure == "edit" else tvs.so_far
-    key = (measure, results.algorithm_key(scene, name))
-    return workspace.notes.get(key, lambda: estimate(scene, guarantee))
+    return NOTES.get(results.key(scene, measure, method), lambda: estimate(scene, method))
 
 
-def _column(workspace: Workspace, scene: Scene, name: str) -> list[str]:
-    found = outcome(workspace, scene, name, len(scene.edits))
-    if found is None:
+def _column(scene: Scene, method: Method) -> list[str]:
+    try:
+        change, found = results.change(scene, method), results.fit(scene, method)
+    except ValueError:
         return ["–"] * 5
-    cells = []
-    for measure in ("edit", "total"):
-        tv = _tv(workspace, scene, name, measure)
-        whose = ", seeds" * (ALGORITHMS[name].guarantee is Guarantee.SEEDS)
+    cells, whose = [], ", seeds" * (method.guarantee is Guarantee.SEEDS)
+    for tv in (_tv(scene, method, "edit"), _tv(scene, method, "total")):
         cells.append(f"{words.chance(tv)} ({tv.kind}{whose})" if tv else "no guarantee")
-    change, centers = found.change, len(found.change.partners)
-    replaced = f"{change.replaced} of {centers}"
-    if ALGORITHMS[name].guarantee is not Guarantee.CENTERS and change.replaced:
+    replaced = f"{change.replaced} of {found.clusters}" if len(found.centers) else "it has none"
+    if method.guarantee is not Guarantee.CENTERS and change.replaced:
         replaced += f", by {words.number(change.shift * results.unit(scene), 2)} on average"
     moved = f"{change.moved:,} ({words.percent(change.share)})"
-    return [*cells, replaced, moved, words.cost(found.log_cost)]
+    return [*cells, replaced, moved, words.cost(results.log_cost(scene, method))]
 
 
-def _series(
-    workspace: Workspace, scene: Scene, panel: int, name: str, measure: str
-) -> Series | None:
-    steps = range(max(1, len(scene.edits) - _CHARTED + 1), len(scene.edits) + 1)
-    now, points = outcome(workspace, scene, name, steps[-1]), []
-    for step in steps:
+def _value(scene: Scene, then: Scene, method: Method, measure: str) -> float | None:
+    if measure in ("edit", "total"):
+        return min(tv.value, 1.0) if (tv := _tv(then, method, measure)) else None
+    try:
+        now = results.log_cost(scene, method)
+        if measure != "cost":
+            return getattr(results.change(then, method), measure)
+        return share if (share := ratio(results.log_cost(then, method), now)) < math.inf else None
+    except ValueError:
+        return None
+
+
+def _series(scene: Scene, panel: int, method: Method, measure: str) -> Series | None:
+    points = []
+    for step in range(max(1, len(scene.edits) - _CHARTED + 1), len(scene.edits) + 1):
         checkpoint()
-        if measure in ("edit", "total"):
-            if tv := _tv(workspace, scene.at(step), name, measure):
-                points.append((step, min(tv.value, 1.0)))
-        elif now and (found := outcome(workspace, scene, name, step)):
-            cost = ratio(found.log_cost, now.log_cost)
-            values = {"moved": found.change.moved, "replaced": found.change.replaced, "cost": cost}
-            points.append((step, values[measure]))
+        if (value := _value(scene, scene.at(step), method, measure)) is not None:
+            points.append((step, value))
     if not points:
         return None
     marker = {"symbol": ("circle", "diamond-open")[panel], "size": 7, "color": ACCENTS[panel]}
     look = {"mode": "lines+markers", "marker": marker, "line": {"width": 1.2}}
     x, y = zip(*points, strict=True)
-    return Series(names.label(name, scene.settings), x, y, ACCENTS[panel], options=look)
+    return Series(method.title(scene.settings.ell), x, y, ACCENTS[panel], options=look)
 
 
-def details(workspace: Workspace, scene: Scene) -> None:
+def details(scene: Scene) -> None:
     """A table for the last edit, beside a chart over the edits."""
     if not scene.edits:
         st.caption("Make an edit, and its figures appear here.")
         return
-    shown = (scene.settings.left, scene.settings.right)
+    shown = catalog.shown(scene)
     figures, plot = st.columns([3, 2], gap="medium")
     rows = ["TV of this edit", "TV of the deletions so far"]
     rows += [
@@ -100,19 +103,17 @@ def details(workspace: Workspace, scene: Scene) -> None:
         "Cost (exact)",
     ]
     columns = {
-        f"{side}: {names.label(name, scene.settings)}": _column(workspace, scene, name)
-        for side, name in zip(("Left", "Right"), shown, strict=True)
+        f"{side}: {words.literal(each.title(scene.settings.ell))}": _column(scene, each)
+        for side, each in zip(("Left", "Right"), shown, strict=True)
     }
     figures.container(key="figures").markdown(words.table({"": rows} | columns))
     with plot:
         measure = controls.menu("Chart", _MEASURES, "edit-measure", label_visibility="collapsed")
         series = [
-            s
-            for panel, name in enumerate(shown)
-            if (s := _series(workspace, scene, panel, name, measure))
+            s for panel, each in enumerate(shown) if (s := _series(scene, panel, each, measure))
         ]
         if not series:
-            st.caption("Neither of these algorithms has a guarantee on its TV distance.")
+            st.caption("Neither method has this figure.")
             return
         x = axis("Edit", rangemode="normal", tickformat="d", dtick=max(1, len(series[0].x) // 8))
         y = axis(

@@ -8,7 +8,7 @@ lazy from PIL import Image, ImageDraw
 
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator
-from clustering.engine import results, tvs
+from clustering.engine import catalog, results, tvs
 from clustering.ui.board.drawing import drawing
 from clustering.ui.runtime import session
 from clustering.ui.runtime.session import Workspace
@@ -81,10 +81,8 @@ def _influential(workspace: Workspace, _: Event) -> None:
 
 def _center(workspace: Workspace, event: Event) -> None:
     """Delete a row that is a center on both boards, or failing that on the left."""
-    settings = workspace.scene.settings
-    left, right = (
-        results.fit(workspace.scene, name).seeds for name in (settings.left, settings.right)
-    )
+    scene = workspace.scene
+    left, right = (results.live(scene)[results.fit(scene, m).seeds] for m in catalog.shown(scene))
     shared = np.intersect1d(left, right)
     if len(left):
         workspace.edit([_rng(workspace, event).choice(shared if len(shared) else left)])
@@ -126,7 +124,7 @@ _ACTIONS: dict[str, Callable[[Workspace, Event], None]] = {
 
 def _moved(workspace: Workspace, event: Event) -> Floats:
     """A dragged point keeps whatever of its place the picture does not show."""
-    point = results.problem(workspace.scene).points[[event["row"]]]
+    point = results.points(workspace.scene)[[event["row"]]]
     return drawing(workspace.scene.data).to_raw(np.array([event["at"]], float), point)
 
 

@@ -1,23 +1,20 @@
 """What one visitor has on the table."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from clustering import limits
-from clustering.core.arrays import Floats, Ints
+from clustering.core.arrays import Ints
 from clustering.data import storage
 from clustering.data.dataset import Dataset
 from clustering.data.history import History
 from clustering.data.scene import Scene
-from clustering.engine.cache import Cache
-from clustering.engine.names import checked
-from clustering.measures.matching import carry_numbers, match
-from clustering.server.launch import opening_scene
+from clustering.engine.catalog import checked
+from clustering.engine.opening import opening_scene
 
 MAIN = "main"
 
@@ -28,14 +25,11 @@ def _no_rows() -> Ints:
 
 @dataclass
 class Workspace:
-    """A scene being worked on. The pages share one workspace, and steps of the lesson have their own."""
+    """A scene being worked on. The pages share one, and each step of the lesson has its own."""
 
     name: str
     history: History
     selection: Ints = field(default_factory=_no_rows)
-    # Small figures about each edit, which outlive the results that they came from.
-    notes: Cache = field(default_factory=lambda: Cache(32 * 2**20, 8 * limits.EDITS))
-    _shown: dict[int, tuple[str, Floats, Ints]] = field(default_factory=dict)
 
     @property
     def scene(self) -> Scene:
@@ -62,17 +56,6 @@ class Workspace:
     def load(self, data: Dataset, **settings: Any) -> None:
         """Switch to other data, under the same settings but for those given."""
         self.open(Scene(data, self.scene.settings).with_settings(**settings))
-
-    def slots(self, key: Hashable, centers: Floats, panel: int = 0) -> Ints:
-        """Each center's colour: as when this result was last shown, or else its predecessor's."""
-        data = self.scene.data.digest
-        earlier = (self._shown.get(index) for index in (panel, 0))
-        _, old, slots = next(
-            (e for e in earlier if e and e[0] == data), ("", centers[:0], _no_rows())
-        )
-        slots = self.notes.get(("slots", key), lambda: carry_numbers(slots, match(old, centers)))
-        self._shown[panel] = data, centers, slots
-        return slots
 
 
 @dataclass

@@ -50,7 +50,7 @@ def tiny_case(
     workspace: Workspace, scene: Scene, rows: np.ndarray, k: int, victim: int
 ) -> tuple[float, Floats]:
     """A map of a few rows beside their bars. Returns the TV, and each row's chance to be picked."""
-    points, ell = results.problem(scene).points[rows], scene.settings.ell
+    points, ell = results.points(scene)[rows], scene.settings.ell
     left, right = st.columns([2, 3], gap="medium")
     with left:
         places = drawing(scene.data).of(points).tolist()

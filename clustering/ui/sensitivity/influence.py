@@ -10,7 +10,7 @@ from clustering.core.arrays import Floats, Ints
 from clustering.data.scene import Scene
 from clustering.engine import results, tvs
 from clustering.measures.estimate import Estimate
-from clustering.methods.interface import Guarantee
+from clustering.methods.interface import Method
 from clustering.reports.palette import OURS, THEORY
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
@@ -27,7 +27,7 @@ _BINS = 30
 def tv_map(workspace: Workspace, scene: Scene, name: str, **options: Any) -> Board:
     """A board that waits for the rows' TVs, with the selected rows marked."""
     board = Board(name, workspace, payloads.base(scene, **options))
-    marks = payloads.marks(drawing(scene.data), results.problem(scene).points[workspace.selected()])
+    marks = payloads.marks(drawing(scene.data), results.points(scene)[workspace.selected()])
     board.show({"tint": "heat", "chosen": marks})
     return board
 
@@ -69,7 +69,7 @@ def _finding(scene: Scene, rows: Ints, found: Estimate) -> tuple[str, str]:
     return finding if times > 1.05 else "All rows matter about equally", lead
 
 
-def row_influence(workspace: Workspace, heading: Heading, guarantee: Guarantee, runs: int) -> None:
+def row_influence(workspace: Workspace, heading: Heading, method: Method, runs: int) -> None:
     """The three linked views. The map and the heading sharpen as runs come in."""
     scene = workspace.scene
     live, rows = scene.live(), np.flatnonzero(scene.live())
@@ -77,7 +77,7 @@ def row_influence(workspace: Workspace, heading: Heading, guarantee: Guarantee, 
     with left:
         key, tools = [("chosen", "selected")], ("select", "look")
         board = tv_map(workspace, scene, "influence", tools=tools, toolbar=True, key=key, spare=290)
-    for found in tvs.of_rows(scene, guarantee, runs):
+    for found in tvs.of_rows(scene, method, runs):
         board.feed(heat=payloads.tv_heat(live, found))
         heading.say(*_finding(scene, rows, found))
     values, origin = np.minimum(found.value, 1.0), {"seed": scene.settings.seed, "runs": found.runs}

@@ -5,38 +5,41 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Progress
+from clustering.core.arrays import Progress, part_of
 from clustering.core.keys import generator
+from clustering.core.problem import Problem, Solution
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import catalog, results
+from clustering.measures.estimate import Rate
 from clustering.measures.streams import checkpoints
 from clustering.measures.trials import (
-    Rate,
     Trials,
     coreset_change_rate,
     deletion_trials,
     histogram_tv,
     subset,
 )
-from clustering.methods.interface import Algorithm, Guarantee, Problem, Solution
+from clustering.methods.interface import Guarantee, Method
 from clustering.methods.lazy import couple
-from clustering.methods.table import ALGORITHMS
+from clustering.methods.table import METHODS
 from clustering.reports.palette import OTHER, OURS, THEORY
-from clustering.ui.runtime.jobs import part_of, wait_for
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
 
 _RUNS, _TRIALS = 1_000, 400
 
 
-def _plain_sample(problem: Problem, _: None) -> Solution:
+class _Plain(Method):
     """D^ℓ-sampling as it is usually written, with one stream of random numbers."""
-    rng, live = generator(problem.seed, "plain"), problem.live
-    rows = couple(problem.points, live, live, [], problem.k, problem.metric, rng)
-    return Solution(problem.points[rows], rows)
 
+    guarantee = Guarantee.CENTERS
 
-_PLAIN = Algorithm("D^ℓ-sampling", "", Guarantee.CENTERS, _plain_sample)
+    def solve(self, problem: Problem, state: None) -> Solution:
+        rng, live = generator(problem.seed, "plain"), np.ones(problem.n, bool)
+        return problem.seeded(
+            couple(problem.points, live, live, [], problem.k, problem.metric, rng)
+        )
 
 
 def _rate_bars(
@@ -78,7 +81,7 @@ def histograms(scene: Scene) -> float:
         Series("The truth (exact): the data is the same", [1, _RUNS], [0, 0], OURS, "dashed"),
     ]
     origin = {"first seed": asked.seed, "last seed": asked.seed + 2 * _RUNS - 1}
-    x = axis(f"Runs on each side, on {len(asked.rows)} rows", log=True, dtick=1)
+    x = axis(f"Runs on each side, on {asked.n} rows", log=True, dtick=1)
     charts.chart(
         "histograms",
         series,
@@ -93,11 +96,11 @@ def histograms(scene: Scene) -> float:
 def reruns(scene: Scene) -> dict[str, Rate]:
     """How often a deletion changes the centers under a fresh seed, the same, and a coupling."""
     asked = results.problem(scene)
-    n = min(len(asked.rows), 25 * asked.k)
+    n = min(asked.n, 25 * asked.k)
     ways = {
-        "A fresh seed": (_PLAIN, True),
-        "The same seed": (_PLAIN, False),
-        "A coupling": (ALGORITHMS["race"], False),
+        "A fresh seed": (_Plain(), True),
+        "The same seed": (_Plain(), False),
+        "A coupling": (METHODS["race"], False),
     }
 
     def run(progress: Progress) -> dict[str, Trials]:
@@ -120,17 +123,17 @@ def reruns(scene: Scene) -> dict[str, Rate]:
 
 def jitter_rates(scene: Scene) -> dict[str, Rate]:
     """How often a deletion changes the coreset, without its jitter and with it."""
-    asked = results.problem(scene)
+    asked, method = results.problem(scene), catalog.coreset(scene)
 
     def run(progress: Progress) -> dict[str, Rate]:
         return {
             "Without jitter": coreset_change_rate(
-                replace(asked, eps=0), 20, part_of(progress, 0, 2)
+                replace(method, eps=0), asked, 20, part_of(progress, 0, 2)
             ),
-            "With jitter": coreset_change_rate(asked, 2_000, part_of(progress, 1, 2)),
+            "With jitter": coreset_change_rate(method, asked, 2_000, part_of(progress, 1, 2)),
         }
 
-    return wait_for(results.key(scene, "jitter", asked.size, asked.eps), run, "Deleting rows…")
+    return wait_for(results.key(scene, "jitter", method), run, "Deleting rows…")
 
 
 def jitter(scene: Scene) -> dict[str, Rate]:
@@ -142,17 +145,17 @@ def jitter(scene: Scene) -> dict[str, Rate]:
 
 def lloyd(scene: Scene) -> Trials:
     """Nearly every deletion moves a mean, though hardly at all."""
-    scene = scene.with_settings(solver="descent", ell=2.0)
+    scene = scene.with_settings(ell=2.0)
     asked = results.problem(scene)
-    count = 100 if len(asked.rows) * asked.k <= 200_000 else 10
+    count = 100 if asked.n * asked.k <= 200_000 else 10
     found = wait_for(
         results.key(scene, "lloyd"),
         lambda progress: deletion_trials(
-            ALGORITHMS["refined"], asked, count, per_seed=10, progress=progress
+            METHODS["descent"], asked, count, per_seed=10, progress=progress
         ),
         "Deleting rows…",
     )
-    width = float(np.hypot.reduce(np.ptp(asked.live_points, axis=0), initial=0.0)) or 1.0
+    width = float(np.hypot.reduce(np.ptp(asked.points, axis=0), initial=0.0)) or 1.0
     shifts = found.shift / width
     series = [
         Series(

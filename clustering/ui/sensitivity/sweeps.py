@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Progress
+from clustering.core.arrays import Progress, part_of
+from clustering.core.problem import Problem
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import catalog, results
 from clustering.measures.coreset_tv import average_bound, row_bounds
+from clustering.measures.estimate import Rate
 from clustering.measures.quality import mean_ratio, reference_log_cost
-from clustering.measures.trials import Rate, Trials, coreset_change_rate, deletion_trials
-from clustering.methods.interface import Problem
-from clustering.methods.table import ALGORITHMS
+from clustering.measures.trials import Trials, coreset_change_rate, deletion_trials
+from clustering.methods.table import METHODS
+from clustering.methods.transform import OnCoreset
 from clustering.reports.palette import OTHER, OURS, THEORY
 from clustering.ui.algorithms.coresets import SIZES
-from clustering.ui.runtime.jobs import part_of, wait_for
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import charts
 from clustering.ui.widgets.charts import Series, axis
 
@@ -48,7 +50,7 @@ def _varied(asked: Problem, setting: str, value: Any) -> Problem:
 
 def _cases(asked: Problem, setting: str) -> dict[float, int]:
     """The setting's values, each with few enough rows for changes to be common."""
-    most = len(asked.rows)
+    most = asked.n
     if setting == "n":
         return {n: n for n in (min(most, asked.k * 2**power) for power in range(1, 7))}
     return dict.fromkeys(_VALUES[setting], min(most, 400 if setting == "k" else 15 * asked.k))
@@ -63,7 +65,7 @@ def seeding_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
     def run(progress: Progress) -> dict[tuple[str, float], Trials]:
         return {
             (name, value): deletion_trials(
-                ALGORITHMS[name],
+                METHODS[name],
                 replace(_varied(asked, setting, value), seed=asked.seed + index * _APART),
                 count,
                 n=sizes[value],
@@ -94,24 +96,25 @@ def seeding_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
 
 def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, float]]:
     """The same for the coreset, beside what each size costs."""
-    asked = results.problem(scene.with_settings(solver="swap"))
-    values, n = list(_VALUES[setting]), len(asked.rows)
-    cases = [_varied(asked, setting, value) for value in values]
+    asked, method = results.problem(scene), catalog.coreset(scene, "swap")
+    values, n = list(_VALUES[setting]), asked.n
+    changes: list[dict[str, Any]] = [{setting: value} for value in values]
+    cases = [replace(method, **change) for change in changes]
     runs = 6 if n <= 200_000 else 2
 
-    def one(case: Problem, best: float, progress: Progress) -> tuple[Rate, float, float, float]:
-        settings = (case.k, case.size, case.eps, case.metric, case.seed)
-        formula = min(row_bounds(case.live_points, *settings, range(runs)).value.mean(), 1.0)
-        cost = mean_ratio(ALGORITHMS["coreset"], case, best, 3 * runs)
-        return coreset_change_rate(case, count, progress), formula, cost.value, cost.stderr
+    def one(case: OnCoreset, best: float, progress: Progress) -> tuple[Rate, float, float, float]:
+        settings = (asked.k, case.size, case.eps, asked.metric, asked.seed)
+        formula = min(row_bounds(asked.points, *settings, range(runs)).value.mean(), 1.0)
+        cost = mean_ratio(case, asked, best, 3 * runs)
+        return coreset_change_rate(case, asked, count, progress), formula, cost.value, cost.stderr
 
     def run(progress: Progress) -> list[tuple[Rate, float, float, float]]:
         best = reference_log_cost(asked)
         return [one(case, best, part_of(progress, i, len(cases))) for i, case in enumerate(cases)]
 
-    key = results.key(scene, "coreset-sweep", setting, count, asked.size, asked.eps)
+    key = results.key(scene, "coreset-sweep", setting, count, method)
     rates, predicted, costs, errors = zip(*wait_for(key, run, "Deleting rows…"), strict=True)
-    bounds = [average_bound(n, case.k, case.size, case.eps) for case in cases]
+    bounds = [average_bound(n, asked.k, case.size, case.eps) for case in cases]
     series = [
         Series("(k + m + 2m/ε)/n (bound)", values, bounds, THEORY, "dotted"),
         Series("Formula (estimate)", values, predicted, THEORY, "line"),

@@ -6,23 +6,22 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Floats, Progress
+from clustering.core.arrays import Floats, Progress, part_of
+from clustering.core.problem import Problem
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import catalog, results, traces
 from clustering.engine.cache import RESULTS
-from clustering.engine.traces import ONLINE, cap, run, stream_key
 from clustering.measures import streams
 from clustering.measures.trials import subset
-from clustering.methods.interface import Problem
-from clustering.reports.palette import THEORY
-from clustering.ui.playground.boards import ACCENTS
-from clustering.ui.runtime.jobs import part_of, wait_for
+from clustering.methods.interface import Guarantee, Method
+from clustering.reports.palette import ACCENTS, THEORY
+from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
 
 _LENGTH = 600  # every algorithm gets the same streams, so the slowest sets their length
-_RUNS = {"refit": 2, "coreset": 3}
-_SYMBOLS = ("circle", "diamond", "square", "star", "triangle-up", "x")
+_ALWAYS = ("race", "lazy", "coreset", "doubling", "sequential", "kmeans")
+_SYMBOLS = ("circle", "diamond", "square", "star", "triangle-up", "x", "cross", "hexagon")
 _USUAL_RUNS, _COSTED_RUNS = 40, 5
 
 
@@ -30,6 +29,7 @@ _USUAL_RUNS, _COSTED_RUNS = 40, 5
 class Runs:
     """One algorithm over several orders."""
 
+    title: str
     opened: Floats  # (runs, checkpoints)
     costs: Floats  # for each of the first runs, the mean ratio to an offline fit along the stream
 
@@ -39,27 +39,28 @@ class Runs:
         return float(self.opened[:, -1].mean()), float(self.costs.mean())
 
 
-def _stream(asked: Problem, n: int, number: int) -> tuple[Problem, np.ndarray]:
+def _stream(asked: Problem, n: int, number: int) -> Problem:
     part = subset(asked, n, asked.seed + number)
-    return part, streams.arrival_order("random", part.points, part.k, part.seed)
+    return part.take(streams.arrival_order("random", part))
 
 
-def _measure(scene: Scene, name: str, n: int, progress: Progress) -> Runs:
-    asked, count = results.problem(scene), _RUNS.get(name, _USUAL_RUNS)
+def _measure(scene: Scene, method: Method, n: int, progress: Progress) -> Runs:
+    asked, count = results.problem(scene), _USUAL_RUNS if method.streams else 2
+    if method.guarantee is Guarantee.CORESET:  # it is solved again at nearly every early arrival
+        count = 3
     marks = streams.checkpoints(n, 40)
     moments = np.unique(np.linspace(0, n, 6).astype(int)[1:].clip(1))
     opened, costs = [], []
     for number in range(count):
-        part, rows = _stream(asked, n, number)
-        found, points = run(name, part, rows, part_of(progress, number, count)), part.points[rows]
+        stream = _stream(asked, n, number)
+        found = traces.run(method, stream, part_of(progress, number, count))
         opened.append(np.cumsum(found.opened)[found.times.searchsorted(marks, "right") - 1])
         if number < _COSTED_RUNS:
-            fit = partial(
-                streams.offline_log_costs, points, moments, part.k, part.metric, part.seed
-            )
+            fit = partial(streams.offline_log_costs, stream, moments)
             offline = RESULTS.get(results.key(scene, "orders-offline", n, number), fit)
-            costs.append(streams.cost_ratios(points, found, moments, offline, part.metric).mean())
-    return Runs(np.array(opened), np.array(costs))
+            ratios = streams.cost_ratios(stream, found, moments, offline)
+            costs.append(np.nanmean(ratios) if np.isfinite(ratios).any() else np.inf)
+    return Runs(traces.title(method, asked.metric.ell), np.array(opened), np.array(costs))
 
 
 def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
@@ -67,11 +68,10 @@ def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]
     for panel, name in enumerate(pair):
         opened = found[name].opened
         low, high = np.quantile(opened, [0.05, 0.95], axis=0)
-        label, mean = f"{ONLINE[name].label}, {len(opened)} orders", opened.mean(axis=0)
+        label, mean = f"{found[name].title}, {len(opened)} orders", opened.mean(axis=0)
         style: charts.Style = "dotted" if panel else "line"
         series.append(Series(label, marks, mean, ACCENTS[panel], style, low, high))
-    part, rows = _stream(asked, n, 0)
-    floor = streams.change_floor(part.points[rows], asked.k)[marks - 1]
+    floor = streams.change_floor(_stream(asked, n, 0).points, asked.k)[marks - 1]
     series.append(Series("The floor", marks, floor, THEORY, "dashed"))
     x = axis("Rows seen", log=True, dtick=1)
     y = axis("Centers opened: mean, and middle 90% (estimate)")
@@ -80,42 +80,46 @@ def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]
 
 def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
     dots = []
-    for (name, runs), symbol in zip(found.items(), _SYMBOLS, strict=True):
+    for (name, runs), symbol in zip(found.items(), _SYMBOLS, strict=False):
         (opened, cost), low, high = runs.means, [runs.costs.min()], [runs.costs.max()]
         colour = ACCENTS[pair.index(name)] if name in pair else THEORY
         look = {"marker": {"symbol": symbol, "size": 14, "color": colour}}
-        dots.append(Series(ONLINE[name].label, [opened], [cost], colour, "dots", low, high, look))
+        dots.append(Series(runs.title, [opened], [cost], colour, "dots", low, high, look))
     x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, dtick=1)
     y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
     origin = {"first seed": asked.seed, "rows": n}
     charts.chart("frontier", dots, x, y, origin, height=430)
 
 
-def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, tuple[float, float]]:
-    """Draw both charts. Returns each algorithm's mean centers opened and mean cost ratio."""
-    asked = results.problem(scene)
-    n = min(len(asked.rows), _LENGTH, *(cap(name, asked) for name in ONLINE))
+def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, Runs]:
+    """Draw both charts, for the methods that stream and the two that are chosen."""
+    asked, methods = (
+        results.problem(scene),
+        {n: catalog.method(scene, n) for n in (*_ALWAYS, *pair)},
+    )
+    n = min(asked.n, _LENGTH, *(each.stream_limit(asked) for each in methods.values()))
 
     def measured(name: str) -> Runs:
-        label = f"Replaying many orders: {ONLINE[name].label}"
-        key = (n, stream_key(scene, "many", name))
-        return wait_for(key, partial(_measure, scene, name, n), label)
+        method = methods[name]
+        label = f"Replaying many orders: {method.title(asked.metric.ell)}"
+        key = results.key(scene, "orders", n, method)
+        return wait_for(key, partial(_measure, scene, method, n), label)
 
     left, right = st.columns(2, gap="large")
     with left:
         _bands(asked, n, {name: measured(name) for name in pair}, pair)
-    found = {name: measured(name) for name in ONLINE}
+    found = {name: measured(name) for name in methods}
     with right:
         _frontier(asked, n, found, pair)
-    return {name: runs.means for name, runs in found.items()}
+    return found
 
 
-def finding(means: dict[str, tuple[float, float]]) -> tuple[str, str]:
+def finding(found: dict[str, Runs]) -> tuple[str, str]:
     """A heading and a sentence that set the race against its nearest rival among the baselines."""
-    (opened, cost), (rival_opened, rival_cost) = means["race"], means["doubling"]
+    (opened, cost), (rival_opened, rival_cost) = found["race"].means, found["doubling"].means
     changes, costs = rival_opened / opened, rival_cost / cost
     lead = (
-        f"{ONLINE['doubling'].label} opens {words.number(changes, 2)} times as many centers as the "
+        f"{found['doubling'].title} opens {words.number(changes, 2)} times as many centers as the "
         f"race, at {words.number(costs, 2)} times the cost (estimates). Only the couplings keep an "
         "exact D^ℓ sample at every step, and take deletions."
     )
@@ -123,5 +127,5 @@ def finding(means: dict[str, tuple[float, float]]) -> tuple[str, str]:
         return "A plain baseline beats the race on both counts here", lead
     if costs < 0.95 and changes < 1.5:
         return "A plain baseline costs less than the race, with nearly as few changes", lead
-    fewest, cheapest = (ONLINE[min(means, key=lambda name: means[name][i])].label for i in (0, 1))
+    fewest, cheapest = (min(found.values(), key=lambda runs: runs.means[i]).title for i in (0, 1))
     return f"Fewest changes: {fewest}. Lowest cost: {cheapest}", lead

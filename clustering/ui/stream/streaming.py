@@ -6,23 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress
+from clustering.core.arrays import Floats, Ints, Progress, part_of
+from clustering.core.problem import Problem
 from clustering.data.scene import Scene
-from clustering.engine import results
+from clustering.engine import results, traces
 from clustering.engine.cache import RESULTS
-from clustering.engine.traces import ONLINE, arrivals, stream_key, trace
 from clustering.measures import streams
-from clustering.methods.interface import Problem
+from clustering.methods.interface import Method
 from clustering.methods.online.replay import Trace
-from clustering.reports.palette import THEORY
+from clustering.reports.palette import ACCENTS, THEORY
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import Drawing, drawing
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.slides import line
-from clustering.ui.playground.boards import ACCENTS
-from clustering.ui.runtime.jobs import part_of, wait_for
 from clustering.ui.runtime.session import Workspace
+from clustering.ui.runtime.waiting import wait_for
 
 _DRAWN, _EARLY = 20_000, 2_000  # rows drawn, and how many first arrivals are all among them
 _CHANGES = 1_200  # drawn for each algorithm
@@ -53,23 +52,21 @@ def _watched(n: int) -> Ints:
 
 
 def _track(
-    found: Trace, points: Floats, asked: Problem, drawn: Drawing, progress: Progress
+    found: Trace, stream: Problem, drawn: Drawing, progress: Progress
 ) -> tuple[Payload, Ints, Floats]:
     """What the player needs of a trace; the changes drawn; and the rows moved by each of those."""
-    count = len(found.times)
+    count, points = len(found.times), stream.points
     kept = streams.checkpoints(count, _CHANGES) - 1 if count > _CHANGES else np.arange(count)
     times, centers = found.times[kept], [found.centers[index] for index in kept]
     watched = _watched(len(points))
-    colours = streams.colouring(
-        points, watched[watched < found.arrivals], times, centers, asked.metric, progress
-    )
+    colours = streams.colouring(stream, watched[watched < found.arrivals], found, kept, progress)
     track = {
         "arrivals": found.arrivals,
         "times": times,
         "opened": np.cumsum(found.opened)[kept],
         "causes": drawn.of(points[times - 1]),
         "centers": drawn.of(np.vstack(centers)),
-        "slots": np.concatenate(colours.slots).astype(np.uint8),
+        "slots": np.concatenate(colours.numbers).astype(np.uint8),
         "centerStarts": np.cumsum([0, *map(len, centers)]),
         "onArrival": colours.on_arrival.astype(np.uint8),
         "switchRows": np.concatenate(colours.rows),
@@ -79,19 +76,20 @@ def _track(
     return track, kept, np.cumsum(colours.moved)
 
 
-def _film(scene: Scene, order: str, names: Sequence[str], progress: Progress) -> Payload:
-    asked, drawn = results.problem(scene), drawing(scene.data)
-    points = asked.points.take(arrivals(scene, order), axis=0)
+def _film(scene: Scene, order: str, methods: Sequence[Method], progress: Progress) -> Payload:
+    asked, drawn = traces.stream(scene, order), drawing(scene.data)
+    points = asked.points
     n, marks = len(points), streams.checkpoints(len(points), 120)
     tracks, opened, moved, work, exact = [], [], [], [], n <= _DRAWN
-    for index, name in enumerate(names):
-        replaying, colouring = (part_of(progress, 2 * index + i, 2 * len(names)) for i in (0, 1))
-        found, look = trace(scene, order, name, replaying), _look(index, len(names))
-        track, kept, switches = _track(found, points, asked, drawn, colouring)
-        entry, times = ONLINE[name], np.append(track["times"], found.arrivals)
-        tracks.append(
-            track | {"title": entry.label, "about": entry.about, "accent": ACCENTS[index]}
+    for index, method in enumerate(methods):
+        replaying, colouring = (part_of(progress, 2 * index + i, 2 * len(methods)) for i in (0, 1))
+        found, look = traces.trace(scene, order, method, replaying), _look(index, len(methods))
+        track, kept, switches = _track(found, asked, drawn, colouring)
+        title, times = (
+            traces.title(method, asked.metric.ell),
+            np.append(track["times"], found.arrivals),
         )
+        tracks.append(track | {"title": title, "about": method.about, "accent": ACCENTS[index]})
         exact = exact and len(kept) == len(found.times)
         so_far = np.append(track["opened"], found.inconsistency)
         opened.append(line(so_far, times, style="steps", **look))
@@ -109,20 +107,20 @@ def _film(scene: Scene, order: str, names: Sequence[str], progress: Progress) ->
     return {"arrivals": n, "watched": _watched(n), "tracks": tracks, "charts": charts}
 
 
-def _costs(scene: Scene, order: str, names: Sequence[str], progress: Progress) -> list[Payload]:
-    asked = results.problem(scene)
-    points = asked.points.take(arrivals(scene, order), axis=0)
-    times, settings = streams.checkpoints(len(points), 14), (asked.k, asked.metric, asked.seed)
-    offline = RESULTS.get(
-        results.key(scene, "offline", order),
-        lambda: streams.offline_log_costs(points, times, *settings, progress),
-    )
+def _costs(
+    scene: Scene, order: str, methods: Sequence[Method], progress: Progress
+) -> list[Payload]:
+    stream = traces.stream(scene, order)
+    times = streams.checkpoints(stream.n, 14)
+    fit = partial(streams.offline_log_costs, stream, times, progress)
+    offline = RESULTS.get(results.key(scene, "offline", order), fit)
     series = []
-    for index, name in enumerate(names):
-        found = trace(scene, order, name)
+    for index, method in enumerate(methods):
+        found = traces.trace(scene, order, method)
         seen = times[times <= found.arrivals]
-        ratios = streams.cost_ratios(points, found, seen, offline[: len(seen)], asked.metric)
-        series.append(line(ratios, seen, **_look(index, len(names))))
+        ratios = streams.cost_ratios(stream, found, seen, offline[: len(seen)])
+        known = np.isfinite(ratios)
+        series.append(line(ratios[known], seen[known], **_look(index, len(methods))))
     return series
 
 
@@ -130,7 +128,7 @@ def player(
     workspace: Workspace,
     scene: Scene,
     order: str,
-    names: Sequence[str],
+    methods: Sequence[Method],
     *,
     name: str = "stream",
     spare: int = 450,
@@ -140,17 +138,17 @@ def player(
 
     A `brief` player has one chart, beside the picture.
     """
-    rows = arrivals(scene, order)
+    rows = results.live(scene)[traces.arrivals(scene, order)]
     key = [("center", "center"), ("ghost", "was here"), ("flash", "the arrival that changed them")]
     if len(rows) > _DRAWN:
         key.append(("", f"{_DRAWN:,} rows drawn; all are clustered"))
     rows = rows[_watched(len(rows))]
-    base = payloads.base(scene, rows=rows, panels=len(names), key=key, spare=spare, aside=brief)
+    base = payloads.base(scene, rows=rows, panels=len(methods), key=key, spare=spare, aside=brief)
     board, identity = (
         Board(name, workspace, base),
-        tuple(stream_key(scene, order, n) for n in names),
+        results.key(scene, order, *methods),
     )
-    make = partial(_film, scene, order, names)
+    make = partial(_film, scene, order, methods)
     film = wait_for(("stream-film", identity), make, "Replaying the stream…")
     opened, moved, work = film["charts"]
 
@@ -163,6 +161,6 @@ def player(
         return base, show(opened)
     if RESULTS.peek(("stream-costs", identity)) is None:
         show(opened, moved, _COSTS | {"series": []}, work)
-    fit = partial(_costs, scene, order, names)
+    fit = partial(_costs, scene, order, methods)
     costs = wait_for(("stream-costs", identity), fit, "Fitting offline, for comparison…")
     return base, show(opened, moved, _COSTS | {"series": costs}, work)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import streamlit as st
 
-from clustering.measures.trials import Rate
+from clustering.measures.estimate import Rate
 from clustering.reports.palette import OURS, THEORY
 lazy from clustering.data.export import csv_bytes
 

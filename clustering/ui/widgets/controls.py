@@ -8,10 +8,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from clustering import limits
-from clustering.methods.solvers import EXACT_ROWS, SOLVERS, solver_label
-from clustering.methods.table import ALGORITHMS
+from clustering.data.scene import Scene
+from clustering.engine import catalog
+from clustering.methods.table import SOLVERS
 from clustering.ui.runtime import session
 from clustering.ui.runtime.session import Workspace
+from clustering.ui.widgets import words
 
 
 def mirror(
@@ -38,7 +40,7 @@ _ABOUT = {
     "size": "How many rows the coreset draws.",
     "eps": "Weights are blurred by up to ε/2, so that most survive an edit.",
     "n_init": "n_init: KMeans keeps the best of this many starts.",
-    "solver": f"The exact search takes at most {EXACT_ROWS} rows, and shrinks a coreset to that.",
+    "solver": f"The exact search shrinks the coreset to {limits.EXACT_ROWS} rows.",
 }
 
 
@@ -47,8 +49,14 @@ def _number(label: str, low: float, high: float, step: float) -> Callable[..., A
     return partial(st.number_input, label, low, high, step=step, format=shape)
 
 
-def _algorithm(label: str) -> Callable[..., Any]:
-    return partial(st.selectbox, label, list(ALGORITHMS), format_func=lambda n: ALGORITHMS[n].label)
+def titles(scene: Scene, names: Iterable[str]) -> dict[str, str]:
+    """Methods' names, with what a menu calls them."""
+    return {name: catalog.method(scene, name).title(scene.settings.ell) for name in names}
+
+
+def solver_names(ell: float) -> dict[str, str]:
+    """The same for solvers."""
+    return {name: words.sentence(each.name(ell))[:-1] for name, each in SOLVERS.items()}
 
 
 _WIDGETS: dict[str, Callable[..., Any]] = {
@@ -58,9 +66,9 @@ _WIDGETS: dict[str, Callable[..., Any]] = {
     "size": _number("Coreset size m", 1, limits.CORESET_SIZE, 50),
     "eps": _number("Jitter ε", limits.LEAST_EPS, 1.0, 0.1),
     "n_init": _number("KMeans restarts", 1, limits.N_INIT, 1),
-    "left": _algorithm("Left board"),
-    "right": _algorithm("Right board"),
-    "solver": partial(st.selectbox, "Solver", list(SOLVERS)),
+    "left": partial(st.selectbox, "Left board"),
+    "right": partial(st.selectbox, "Right board"),
+    "solver": partial(st.selectbox, "The coreset's solver"),
 }
 
 
@@ -68,8 +76,11 @@ def setting(workspace: Workspace, name: str, **options: Any) -> None:
     """The widget for one of the scene's settings."""
     settings = workspace.scene.settings
     value = float(getattr(settings, name)) if name in ("ell", "eps") else getattr(settings, name)
-    if name == "solver":
-        options["format_func"] = partial(solver_label, ell=settings.ell)
+    if name in ("left", "right", "solver"):
+        offered = solver_names(settings.ell)
+        if name != "solver":
+            offered = titles(workspace.scene, [*catalog.names(), str(value)])
+        options |= {"options": list(offered), "format_func": offered.__getitem__}
     widget = partial(_WIDGETS[name], help=_ABOUT.get(name), **options)
     mirror(widget, f"{workspace.name}-{name}", value, lambda new: workspace.adjust(**{name: new}))
 

@@ -10,9 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering.data import storage
 from clustering.data.scene import Scene
-from clustering.server.launch import opening_scene
+from clustering.engine.cache import NOTES
+from clustering.engine.opening import opening_scene
 from clustering.ui.board.component import MAILBOX, mailbox
 from clustering.ui.runtime import gestures, session
+from clustering.ui.runtime.waiting import yield_to_clicks
 from clustering.ui.widgets import controls, words
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
@@ -21,12 +23,13 @@ _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-
 def _link(scene: Scene) -> str | None:
     data = scene.data
     key = ("link", scene.digest, scene.settings, data.source)
-    return session.workspace().notes.get(key, lambda: storage.to_link(scene) or "") or None
+    return NOTES.get(key, lambda: storage.to_link(scene) or "") or None
 
 
 def begin(page: str) -> None:
     """Act on the browser's events, and bring the address bar up to date."""
     st.html(_STYLE)
+    yield_to_clicks()
     gestures.take(st.session_state.get(MAILBOX, {}).get("events"))
     visitor, scene, start = session.current(), session.workspace().scene, opening_scene()
     address = {"step": str(visitor.step + 1)} if page == "lesson" else {}

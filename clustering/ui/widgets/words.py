@@ -1,6 +1,7 @@
 """Figures as people read them."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 from clustering.measures.estimate import Estimate
@@ -28,6 +29,8 @@ TERMS = {
 
 def number(value: float, digits: int = 3) -> str:
     """A figure to a few significant digits, with an exponent only if it must have one."""
+    if value == math.inf:
+        return "∞"
     if value == 0 or not 1e-6 <= abs(value) < 1e9:
         return f"{value:.{digits}g}"
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
@@ -56,8 +59,13 @@ def cost(log_cost: float) -> str:
     return f"{10**rest:.3f}e{exponent:+.0f}"
 
 
+def literal(text: str) -> str:
+    """Text that may be the user's, as Markdown that shows exactly that text on one line."""
+    return re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};\u2060", " ".join(text.split()))
+
+
 def table(columns: Mapping[str, Sequence[str]]) -> str:
-    """A Markdown table. Its text must be the app's own, never the user's."""
+    """A Markdown table. Text that may be the user's must be made `literal` first."""
     lines = [list(columns), ["-"] * len(columns), *zip(*columns.values(), strict=True)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 

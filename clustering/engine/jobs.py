@@ -1,36 +1,22 @@
-"""Work that must never hold up a click. Streamlit drops a script run only when it calls Streamlit,
-so long work is done in short steps, or in a thread that the run merely watches."""
+"""Work that must never hold up a click: it runs in a thread of its own, or in short steps."""
 
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, TypeVar
-
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from typing import Any
 
 from clustering.core.arrays import Progress
+from clustering.core.cancellation import WATCHER, checkpoint
 from clustering.engine.cache import RESULTS
 from clustering.measures.estimate import Estimate
 
-T = TypeVar("T")
-
-_PATIENCE = 1.0  # seconds that a job outlives its last watcher, in case the next run wants it too
-_STEP_DISTANCES = 3_000_000
-_this_thread = threading.local()
+_PATIENCE = 0.5  # seconds that a job outlives its last watcher, in case the next run wants it too
+_STEP_DISTANCES = 3_000_000  # about 20 ms
 # All visitors' short steps take turns here. Side by side they would spend most of their time on
 # handing the interpreter's lock around, and hold up the pictures.
 _turns = ThreadPoolExecutor(1)
-
-
-def checkpoint() -> None:
-    """End this script run, or this job, here if the user has moved on."""
-    if get_script_run_ctx(suppress_warning=True):
-        st.session_state.get("kstable")
-    elif job := getattr(_this_thread, "job", None):
-        job.report(job.share)
 
 
 class _Job:
@@ -41,13 +27,18 @@ class _Job:
 
     def report(self, share: float) -> None:
         self.share = share
+        checkpoint()
+
+    def _check(self) -> None:
         if time.monotonic() - self.watched > _PATIENCE:
             raise CancelledError
 
     def _run(self, key: Hashable, compute: Callable[[Progress], Any]) -> None:
-        _this_thread.job = self
+        WATCHER.set(self._check)
         try:
-            finish = partial(self.future.set_result, RESULTS.put(key, compute(self.report)))
+            finish = partial(
+                self.future.set_result, RESULTS.get(key, partial(compute, self.report))
+            )
         except Exception as error:
             finish = partial(self.future.set_exception, error)
         del _running[key]
@@ -57,29 +48,20 @@ class _Job:
 _running: dict[Hashable, _Job] = {}
 
 
-def wait_for[T](key: Hashable, compute: Callable[[Progress], T], label: str) -> T:
-    """The cached result of a job, with a progress bar for as long as it runs."""
+def watch[T](key: Hashable, compute: Callable[[Progress], T], progress: Progress) -> T:
+    """The cached result of a job, which all who want it share, and which ends when none does."""
     if (found := RESULTS.peek(key)) is not None:
         return found
     fresh = _Job(key, compute)
     if (job := _running.setdefault(key, fresh)) is fresh:
         job.thread.start()
-    started, bar = time.monotonic(), None
     while not wait([job.future], 0.1).done:
         job.watched = time.monotonic()
         checkpoint()
-        if job.watched - started > 0.4:
-            bar = (bar or st.bottom).progress(min(job.share, 1.0), label)
-    if bar:
-        bar.empty()
+        progress(min(job.share, 1.0))
     if isinstance(job.future.exception(), CancelledError):
-        return wait_for(key, compute, label)
+        return watch(key, compute, progress)
     return job.future.result()
-
-
-def part_of(progress: Progress, index: int, count: int) -> Progress:
-    """The progress of one of several equal parts."""
-    return lambda share: progress((index + share) / count)
 
 
 def refine(
