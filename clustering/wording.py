@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 
 LISTED = 12
 

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from clustering.core.keys import generator
+from clustering.core import generator
 from clustering.engine import catalog
 from clustering.ui.algorithms import coresets
 from clustering.ui.runtime import session

@@ -108,6 +108,8 @@ def live_mask(deleted: Any, n: int) -> Mask:
 
 def as_keys(keys: ArrayLike, n: int) -> Keys:
     """One distinct 64-bit key for each of n rows."""
+    if isinstance(keys, range) and keys == range(n):
+        return np.arange(n, dtype=np.uint64)
     given = np.asarray(keys)
     if given.shape != (n,) or given.dtype.kind not in "iu":
         raise ValueError(f"keys must be {n} whole numbers, one for each row")

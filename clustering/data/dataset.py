@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.samples import SAMPLES
 from clustering.data.space import Space

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from clustering import limits
-from clustering.core.arrays import Floats
+from clustering.core import Floats
 from clustering.data.fields import require
 
 

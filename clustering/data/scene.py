@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints, Mask
+from clustering.core import Floats, Ints, Mask
 from clustering.data.dataset import Dataset
 from clustering.data.fields import require
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats
 
 _COMFORTABLE = 40  # binary orders of magnitude, either side of 1, that need no rescaling
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.cancellation import checkpoint
+from clustering.core import checkpoint
 
 
 class _Refusal(str):

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Ints, Progress
-from clustering.core.problem import Solution
+from clustering.core import Ints, Progress, Solution
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.inspection.influence import Influence, WhatIf, find_influence, what_if

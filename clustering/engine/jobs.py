@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
-from clustering.core.arrays import Progress
-from clustering.core.cancellation import WATCHER, checkpoint
+from clustering.core import Progress, checkpoint
+from clustering.core.cancellation import WATCHER
 from clustering.engine.cache import RESULTS
 from clustering.measures.estimate import Estimate
 

@@ -6,11 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Keys
-from clustering.core.cancellation import checkpoint
-from clustering.core.distances import Metric
+from clustering.core import Floats, Ints, Keys, Metric, Problem, Solution, checkpoint
 from clustering.core.keys import added_keys, content_keys
-from clustering.core.problem import Problem, Solution
 from clustering.data.scene import Scene
 from clustering.engine.cache import NOTES, RESULTS, Cache
 from clustering.measures import quality

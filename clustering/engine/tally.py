@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Ints
-from clustering.core.cancellation import checkpoint
+from clustering.core import Ints, checkpoint
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.engine.cache import NOTES

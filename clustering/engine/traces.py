@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Ints, Progress, unwatched
-from clustering.core.problem import Problem
+from clustering.core import Ints, Problem, Progress, unwatched
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
 from clustering.engine.cache import RESULTS

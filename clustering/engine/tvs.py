@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
 from clustering.engine.jobs import refine

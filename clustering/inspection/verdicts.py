@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Progress, unwatched
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Problem, Progress, Solution, checks, unwatched
 from clustering.inspection.resampling import Refit, Relabeller, Resampler, jaccards, overlaps
 from clustering.inspection.separation import separations
 

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 from clustering.inspection.influence import Influence, WhatIf
 from clustering.inspection.suggestion import Suggestion
 from clustering.inspection.verdicts import DOUBTFUL, HIGHLY_STABLE, SEPARATED, STABLE, Verdicts

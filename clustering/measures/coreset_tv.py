@@ -7,9 +7,8 @@ for the centers of any solver that sees only the coreset.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric, blocks, for_passes
+from clustering.core import Floats, Ints, Metric, blocks, checks
+from clustering.core.distances import for_passes
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.tv import log_avoidance, pick_chances, samples
 from clustering.methods.coreset import chance, importance, labelled_importance, new_part

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core.distances import blocks
+from clustering.core import blocks
 
 Kind = Literal["exact", "estimate", "bound"]
 

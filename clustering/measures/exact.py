@@ -6,8 +6,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats
+from clustering.core import Floats, checks
 
 Distribution = dict[tuple[int, ...], float]
 

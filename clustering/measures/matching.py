@@ -7,8 +7,7 @@ lazy from scipy import sparse
 lazy from scipy.optimize import linear_sum_assignment
 lazy from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from clustering.core.arrays import Ints, Mask
-from clustering.core.problem import NOISE, Solution
+from clustering.core import NOISE, Ints, Mask, Solution
 
 RESHUFFLE = 0.05  # a change that moves more than this share of the rows to another cluster
 NEW = -2  # the partner of a cluster that continues none; unlike NOISE, no row has this label

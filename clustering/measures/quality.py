@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Progress, unwatched
-from clustering.core.keys import generator
-from clustering.core.problem import NOISE, Problem, Solution
+from clustering.core import NOISE, Floats, Problem, Progress, Solution, generator, unwatched
 from clustering.limits import EXACT_ROWS
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.measures.exact import exact_distribution

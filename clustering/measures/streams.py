@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress, unwatched
-from clustering.core.keys import first_distinct, generator
-from clustering.core.problem import NOISE, Problem, Solution
+from clustering.core import NOISE, Floats, Ints, Problem, Progress, Solution, generator, unwatched
+from clustering.core.keys import first_distinct
 from clustering.measures.matching import carry_numbers, match, renumbered
 from clustering.measures.quality import log_cost, ratio
 from clustering.methods.online.replay import Trace

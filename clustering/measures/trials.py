@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress, unwatched
-from clustering.core.keys import generator
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Problem, Progress, Solution, generator, unwatched
 from clustering.measures.estimate import Rate
 from clustering.measures.matching import RESHUFFLE, compare
 from clustering.methods.interface import Guarantee, Method, Update

@@ -10,10 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric, blocks, for_passes
-from clustering.core.keys import key_hashes
+from clustering.core import Floats, Ints, Metric, blocks, checks, key_hashes
+from clustering.core.distances import for_passes
 from clustering.measures.estimate import Estimate, mean_of
 from clustering.methods.race import race
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric, blocks
+from clustering.core import Floats, Ints, Metric, blocks
 from clustering.core.keys import pick
 
 

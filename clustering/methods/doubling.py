@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clustering.core.problem import Problem, Solution
+from clustering import limits
+from clustering.core import Problem, Solution
 from clustering.methods.interface import Method
 from clustering.methods.kmeans import KMeans
 from clustering.methods.online.refit import Refitting
@@ -25,6 +26,7 @@ class Doubling(Method):
     label = "KMeans at each doubling"
     about = "Refitted from scratch at k, 2k, 4k, … rows."
     streams_only = True
+    arrivals = limits.ROWS
 
     def solve(self, problem: Problem, state: None) -> Solution:
         fitted = KMeans().fit(problem.take(np.arange(_last_fit(problem.n, problem.k))))
@@ -34,6 +36,3 @@ class Doubling(Method):
 
     def online(self, rows: Rows, k: int) -> Online:
         return _OnlineDoubling(self, rows, k)
-
-    def stream_limit(self, problem: Problem) -> int:
-        return problem.n

@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Mask
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Mask, Problem, Solution
 lazy from clustering.methods.online.refit import Refitting
 lazy from clustering.methods.online.rows import Online, Rows
 
@@ -66,6 +65,7 @@ class Method:
     random: ClassVar[bool] = True  # whether the seed matters
     numbered: ClassVar[bool] = False  # whether a refit keeps its clusters' numbers
     streams_only: ClassVar[bool] = False  # whether its result means something only for a stream
+    arrivals: ClassVar[int] = 1_000  # the most that a page gives it: a few seconds' worth
 
     def solve(self, problem: Problem, state: Any) -> Solution:
         """The clustering of at least one row."""
@@ -82,8 +82,8 @@ class Method:
         return Refitting(self, rows, k)
 
     def stream_limit(self, problem: Problem) -> int:
-        """The most arrivals that a page gives it: about what it takes in a few seconds."""
-        return 1_000
+        """`arrivals`, where that depends on the problem."""
+        return self.arrivals
 
     def title(self, ell: float) -> str:
         """The label, with the options that set it apart."""

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 lazy from sklearn import cluster
 
-from clustering.core.arrays import Floats
-from clustering.core.problem import Solution
+from clustering.core import Floats, Solution
 from clustering.methods.scikit import Scikit
 
 # Callers tell the user of this in their own words; a filter for each call would not be thread-safe.

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Mask
-from clustering.core.distances import Metric, for_passes
-from clustering.core.keys import generator, pick
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Mask, Metric, Problem, Solution, generator
+from clustering.core.distances import for_passes
+from clustering.core.keys import pick
 from clustering.methods.interface import Guarantee, Method, Update
 from clustering.methods.online.rows import Online, Rows
 from clustering.methods.race import race_seeds

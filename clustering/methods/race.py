@@ -12,11 +12,20 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Keys
-from clustering.core.distances import Metric, blocks, for_passes, rows_of
-from clustering.core.keys import clocks, key_hashes
-from clustering.core.problem import Problem, Solution
+from clustering import limits
+from clustering.core import (
+    Floats,
+    Ints,
+    Keys,
+    Metric,
+    Problem,
+    Solution,
+    blocks,
+    checks,
+    key_hashes,
+)
+from clustering.core.distances import for_passes, rows_of
+from clustering.core.keys import clocks
 from clustering.methods.interface import Guarantee, Method
 from clustering.methods.online.rows import Online, Rows
 lazy from clustering.methods.online.race import OnlineRace
@@ -169,15 +178,13 @@ class Race(Method):
     about = "D^ℓ-sampling (k-means++ at ℓ=2) as a race in which each row keeps its own clock."
     guarantee = Guarantee.CENTERS
     order_free = True
+    arrivals = limits.ROWS
 
     def solve(self, problem: Problem, state: None) -> Solution:
         return problem.seeded(race_seeds(problem))
 
     def online(self, rows: Rows, k: int) -> Online:
         return OnlineRace(rows, k)
-
-    def stream_limit(self, problem: Problem) -> int:
-        return problem.n
 
 
 def dl_sampling(

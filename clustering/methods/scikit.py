@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 lazy from threadpoolctl import ThreadpoolController
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats, Problem, Solution
 from clustering.core.keys import first_distinct
-from clustering.core.problem import Problem, Solution
 from clustering.methods.interface import Method
 
 _ONE_THREAD_BELOW = 2_000_000  # rows × k; more threads gain little, and stall on a busy machine

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Problem, Solution
 from clustering.methods.interface import Method
 from clustering.methods.online.rows import Online, Rows
 
@@ -39,6 +38,7 @@ class Sequential(Method):
     about = "Each arrival pulls its nearest center."
     random = False
     streams_only = True
+    arrivals = 20_000
 
     def solve(self, problem: Problem, state: None) -> Solution:
         rows = Rows(problem.points.shape[1], problem.metric, problem.seed)
@@ -49,6 +49,3 @@ class Sequential(Method):
 
     def online(self, rows: Rows, k: int) -> Online:
         return _OnlineSequential(rows, k)
-
-    def stream_limit(self, problem: Problem) -> int:
-        return 20_000

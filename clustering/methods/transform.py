@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints
-from clustering.core.keys import generator, key_hashes
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Problem, Solution, checks, generator, key_hashes
 from clustering.methods.coreset import Coreset, draw, follow, importance
 from clustering.methods.interface import Guarantee, Method, Update
 from clustering.methods.online.coreset import OnlineCoreset
@@ -103,14 +100,11 @@ class OnCoreset(Method):
 
 
 def _followed(
-    method: Method, X: ArrayLike, k: int, ell: float, seed: int, deleted: ArrayLike, keys: Any
+    X: ArrayLike, k: int, ell: float, seed: int, deleted: ArrayLike, keys: Any, **options: Any
 ) -> OnlineCoreset:
-    assert isinstance(method, OnCoreset)
-    points, k, metric, seed = checks.arguments(X, k, ell, seed)
-    n = len(points)
-    keys = np.arange(n, dtype=np.uint64) if keys is None else checks.as_keys(keys, n)
-    problem = Problem(points, keys, metric, k, seed)
-    return method.after_deletions(problem, checks.as_ids("deleted", deleted, n))
+    points, method = checks.as_points(X), cast(OnCoreset, resolve("coreset", **options))
+    problem = Problem.of(points, k, ell, seed, range(len(points)) if keys is None else keys)
+    return method.after_deletions(problem, checks.as_ids("deleted", deleted, problem.n))
 
 
 def coreset(
@@ -129,7 +123,7 @@ def coreset(
     `.rows` and `.weights` have one entry for each draw. Deletions apply in order, each coupled to
     the last, so that the coreset changes as seldom as its distribution allows.
     """
-    return _followed(resolve("coreset", size=size, eps=eps), X, k, ell, seed, deleted, keys).coreset
+    return _followed(X, k, ell, seed, deleted, keys, size=size, eps=eps).coreset
 
 
 def cluster_coreset(
@@ -149,5 +143,4 @@ def cluster_coreset(
     `solver` is "descent", "swap", "exact", or your own `f(points, weights, k, seed)`, which must
     depend on nothing but its arguments.
     """
-    method = resolve("coreset", size=size, eps=eps, solver=solver)
-    return _followed(method, X, k, ell, seed, deleted, keys).centers
+    return _followed(X, k, ell, seed, deleted, keys, size=size, eps=eps, solver=solver).centers

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.keys import generator
+from clustering.core import Floats, Ints, generator
 from clustering.inspection import words
 from clustering.inspection.suggestion import Suggestion
 from clustering.reports.tables import Report

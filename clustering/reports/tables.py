@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.export import annotated_rows, csv_bytes
 from clustering.data.reading.table import Table, unique_names
 from clustering.data.space import Space

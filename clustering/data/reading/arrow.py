@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 
 T = TypeVar("T")
 R = TypeVar("R")

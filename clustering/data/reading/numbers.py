@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats
 from clustering.data.reading import arrow
 
 _GAPS = (

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.reading.files import read_file
 from clustering.data.reading.refusals import listed, quoted
 from clustering.data.reading.table import Table, as_text, words_of

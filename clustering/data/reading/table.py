@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.reading import arrow, numbers
 from clustering.data.reading.refusals import NO_ROWS, check_shape, listed, quoted
 

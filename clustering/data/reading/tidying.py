@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 from clustering.data.reading import arrow
 from clustering.data.reading.layout import COMMENT, Layout, Row, filled, is_comment, is_remark
 from clustering.data.reading.numbers import GAPS, is_number, is_word

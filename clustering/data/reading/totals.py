@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.data.reading import arrow
 from clustering.data.reading.layout import Row
 from clustering.data.reading.numbers import decimal_mark, is_number, number, parse

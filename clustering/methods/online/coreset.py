@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.keys import generator
+from clustering.core import Floats, Ints, generator
 from clustering.methods.coreset import Coreset, chance, follow, labelled_importance
 from clustering.methods.online.race import OnlineRace
 from clustering.methods.online.rows import Online, Rows

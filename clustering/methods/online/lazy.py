@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints, generator, key_hashes
 from clustering.core.distances import for_passes
-from clustering.core.keys import generator, key_hashes, uniforms
+from clustering.core.keys import uniforms
 from clustering.methods.lazy import couple, keeps
 from clustering.methods.online.rows import Online, Rows
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.core.arrays import Ints, Mask
-from clustering.core.distances import blocks
+from clustering.core import Ints, Mask, blocks
 from clustering.methods.online.rows import Online, Rows
 from clustering.methods.race import race
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats
-from clustering.core.problem import Solution
+from clustering.core import Floats, Solution
 from clustering.methods.interface import Method, Update
 from clustering.methods.online.rows import Online, Rows
 from clustering.methods.solvers.moves import centers_of

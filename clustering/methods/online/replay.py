@@ -1,16 +1,13 @@
 """Run a whole stream, and keep its changes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Progress
-from clustering.core.problem import Solution
+from clustering.core import Floats, Ints, Progress, Solution, checks
 from clustering.methods.online.stream import Stream
-from clustering.methods.table import AnyMethod
-from clustering.methods.transform import SolverFunction
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,23 +56,18 @@ def replay(
     X: ArrayLike,
     k: int,
     *,
-    algorithm: AnyMethod = "race",
-    ell: float = 2.0,
-    seed: int = 0,
-    size: int | None = None,
-    eps: float = 0.5,
-    solver: str | SolverFunction = "descent",
     keys: ArrayLike | None = None,
     progress: Progress | None = None,
     keep_solutions: bool = False,
+    **options: Any,
 ) -> Trace:
     """Let the rows of X arrive in the order given.
 
-    `algorithm` is any method; one that cannot stream is refitted after every arrival.
+    The options are `Stream`'s: `algorithm`, which is any method, `ell`, `seed`, and a coreset's.
     `progress` is called after each update, with the share of the rows seen.
     """
     points = checks.as_points(X)
-    stream = Stream(k, algorithm=algorithm, ell=ell, seed=seed, size=size, eps=eps, solver=solver)
+    stream = Stream(k, **options)
     if len(points) == 0:
         raise ValueError("X has no rows")
     counts, centers, center_ids, solutions, standing = [], [], [], [], set[object]()

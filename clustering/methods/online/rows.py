@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Keys
-from clustering.core.distances import Metric
-from clustering.core.keys import clocks, key_hashes
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Ints, Keys, Metric, Problem, Solution, key_hashes
+from clustering.core.keys import clocks
 
 _COLUMNS = ("points", "ids", "keys", "hashes", "clocks", "live")
 

@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric
-from clustering.core.problem import Solution
+from clustering.core import Floats, Ints, Metric, Solution, checks
 from clustering.methods.online.race import OnlineRace
 from clustering.methods.online.rows import Rows
 from clustering.methods.table import AnyMethod, resolve

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from clustering import limits
-from clustering.core.arrays import Floats
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Problem, Solution
 from clustering.methods.interface import Guarantee, Method
 from clustering.methods.race import race_seeds
 from clustering.methods.solvers.descent import descend
@@ -26,7 +25,7 @@ class Solver(Method):
 
     def name(self, ell: float) -> str:
         """What people call the solver at this ℓ."""
-        raise NotImplementedError
+        return self.label
 
     def solve(self, problem: Problem, state: None) -> Solution:
         seeds = race_seeds(problem)
@@ -45,27 +44,19 @@ class Descent(Solver):
 
 
 class LocalSearch(Solver):
+    label = "local search"
     about = "The race picks seeds (the rings); then descent takes turns with swaps of one center."
+    arrivals = 400
     improve = staticmethod(swap_search)
-
-    def name(self, ell: float) -> str:
-        return "local search"
-
-    def stream_limit(self, problem: Problem) -> int:
-        return 400
 
 
 class ExactSearch(Solver):
-    about = "The cheapest of all partitions, for a few rows."
+    label = "exact search"
+    about = f"The cheapest of all partitions, for up to {limits.EXACT_ROWS} distinct rows."
     guarantee = Guarantee.NONE  # its result does not depend on the seeds
     random = False
+    arrivals = limits.EXACT_ROWS
     improve = staticmethod(exact_search)
-
-    def name(self, ell: float) -> str:
-        return "exact search"
-
-    def stream_limit(self, problem: Problem) -> int:
-        return limits.EXACT_ROWS
 
     def title(self, ell: float) -> str:
         return "Exact search"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from clustering.core.arrays import Floats
-from clustering.core.problem import Problem
+from clustering.core import Floats, Problem
 
 type Kind = Literal["start", "move", "swap", "refused"]
 

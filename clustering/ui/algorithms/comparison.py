@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from clustering.core.arrays import Progress
+from clustering.core import Progress
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
 from clustering.limits import EXACT_ROWS

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Progress
+from clustering.core import Progress
 from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Progress
-from clustering.core.keys import clocks, key_hashes
+from clustering.core import Floats, Progress, key_hashes
+from clustering.core.keys import clocks
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.measures.matching import carry_numbers, match

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.core.arrays import Progress
+from clustering.core import Progress
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.measures.quality import ratio

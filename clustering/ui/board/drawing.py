@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats
 from clustering.data.dataset import Dataset
 from clustering.data.scene import Scene
 from clustering.data.space import Space

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints
-from clustering.core.problem import NOISE, Solution
+from clustering.core import NOISE, Floats, Ints, Solution
 from clustering.data.scene import Scene
 from clustering.measures.estimate import Estimate
 from clustering.measures.matching import renumbered

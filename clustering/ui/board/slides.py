@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress
-from clustering.core.keys import generator
-from clustering.core.problem import Problem
+from clustering.core import Floats, Ints, Problem, Progress, generator
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.engine.cache import RESULTS

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.engine import results
 from clustering.engine.inspector import Inspector
 from clustering.inspection import words as says

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering.core.problem import NOISE
+from clustering.core import NOISE
 from clustering.data.generators import SHAPES
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, traces, tvs

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from clustering.core.keys import generator
+from clustering.core import generator
 from clustering.data.dataset import Dataset, from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene, Settings

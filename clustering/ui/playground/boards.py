@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from clustering.core import Solution
 from clustering.core.keys import first_distinct
-from clustering.core.problem import Solution
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, tvs
 from clustering.engine.tally import Tally, tally

@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from clustering.core.cancellation import checkpoint
+from clustering.core import checkpoint
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, tvs
 from clustering.engine.cache import NOTES

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 from clustering.data.scene import Scene
 from clustering.ui.runtime import session
 from clustering.ui.runtime.session import Workspace

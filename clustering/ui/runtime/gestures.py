@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 lazy from PIL import Image, ImageDraw
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.keys import generator
+from clustering.core import Floats, Ints, generator
 from clustering.engine import catalog, results, tvs
 from clustering.ui.board.drawing import drawing
 from clustering.ui.runtime import session

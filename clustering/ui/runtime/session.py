@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Ints
+from clustering.core import Ints
 from clustering.data import storage
 from clustering.data.dataset import Dataset
 from clustering.data.history import History

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 import streamlit as st
 
-from clustering.core.arrays import Progress
+from clustering.core import Progress
 from clustering.core.cancellation import WATCHER
 from clustering.engine import jobs
 from clustering.ui.widgets import words

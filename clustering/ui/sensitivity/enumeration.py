@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats
 from clustering.data.scene import Scene
 from clustering.engine import results
 from clustering.measures.exact import exact_distribution, inclusion, tv_distance

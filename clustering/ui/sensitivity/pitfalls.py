@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Progress, part_of
-from clustering.core.keys import generator
-from clustering.core.problem import Problem, Solution
+from clustering.core import Problem, Progress, Solution, generator, part_of
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
 from clustering.measures.estimate import Rate

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Progress, part_of
-from clustering.core.problem import Problem
+from clustering.core import Problem, Progress, part_of
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
 from clustering.measures.coreset_tv import average_bound, row_bounds

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Floats, Progress, part_of
-from clustering.core.problem import Problem
+from clustering.core import Floats, Problem, Progress, part_of
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, traces
 from clustering.engine.cache import RESULTS

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints, Progress, part_of
-from clustering.core.problem import Problem
+from clustering.core import Floats, Ints, Problem, Progress, part_of
 from clustering.data.scene import Scene
 from clustering.engine import results, traces
 from clustering.engine.cache import RESULTS

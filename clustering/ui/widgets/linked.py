@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.core.arrays import Floats, Ints
+from clustering.core import Floats, Ints
 from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import words
 
