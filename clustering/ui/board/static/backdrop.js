@@ -15,13 +15,30 @@ function flatAxes(context, view, [across, up]) {
   const { width, height } = view;
   const [low, high] = [view.unproject([0, height]), view.unproject([width, 0])];
   [across, up].forEach(({ offset, scale }, axis) => {
-    const values = ticks(offset + scale * low[axis], offset + scale * high[axis], (axis ? height : width) / 60);
+    const values = ticks(
+      offset + scale * low[axis],
+      offset + scale * high[axis],
+      (axis ? height : width) / 60,
+    );
     for (const [value, text] of labelled(values)) {
       const place = (value - offset) / scale;
       const at = view.project([place, place])[axis];
-      const room = axis ? at > 34 && at < height - 24 : at > 30 && at < width - 50 - context.measureText(clipped(across.name)).width;
+      const room = axis
+        ? at > 34 && at < height - 24
+        : at > 30 && at < width - 50 - context.measureText(clipped(across.name)).width;
       if (!room) continue;
-      stroke(context, axis ? [[0, at], [4, at]] : [[at, height], [at, height - 4]]);
+      stroke(
+        context,
+        axis
+          ? [
+              [0, at],
+              [4, at],
+            ]
+          : [
+              [at, height],
+              [at, height - 4],
+            ],
+      );
       context.textAlign = axis ? "left" : "center";
       context.fillText(text, ...(axis ? [7, at] : [at, height - 12]));
     }
@@ -80,11 +97,20 @@ function nearer(polygon, own, other) {
 }
 
 export function drawCells(context, { width, height }, centers, { ink }) {
-  const frame = [[-2, -2], [width + 2, -2], [width + 2, height + 2], [-2, height + 2]];
+  const frame = [
+    [-2, -2],
+    [width + 2, -2],
+    [width + 2, height + 2],
+    [-2, height + 2],
+  ];
   context.save();
   Object.assign(context, { strokeStyle: ink, lineWidth: 1, globalAlpha: 0.11 });
   for (const { at, colour } of centers) {
-    stroke(context, centers.reduce((cell, other) => nearer(cell, at, other.at), frame), true);
+    stroke(
+      context,
+      centers.reduce((cell, other) => nearer(cell, at, other.at), frame),
+      true,
+    );
     context.fillStyle = colour;
     context.fill();
   }

@@ -45,7 +45,8 @@ export class Board {
     this.base = base;
     base.palette.clusters = base.palette.clusters.split(" ");
     this.cloud = new Cloud(base.dim, base.points, base.added);
-    if (!views.has(base.data)) views.set(base.data, new View(base.dim, base.box ?? this.cloud.box()));
+    if (!views.has(base.data))
+      views.set(base.data, new View(base.dim, base.box ?? this.cloud.box()));
     this.view = views.get(base.data);
     if (old?.data !== base.data || this.panels.length !== base.panels) {
       this.row.replaceChildren();
@@ -53,11 +54,15 @@ export class Board {
       for (const panel of this.panels) listen(this, panel);
       this.heat = null;
       this.hidden.clear();
-      [this.clusterColours, this.heatColours] = [clusterColours(base.palette), heatColours(base.palette)];
+      [this.clusterColours, this.heatColours] = [
+        clusterColours(base.palette),
+        heatColours(base.palette),
+      ];
     }
     if (this.heat) this.heat.stale = true;
     for (const [row, number] of this.hidden) if (number <= base.ack) this.hidden.delete(row);
-    if (["tools", "toolbar", "dim"].some((name) => `${old?.[name]}` !== `${base[name]}`)) buildTools(this);
+    if (["tools", "toolbar", "dim"].some((name) => `${old?.[name]}` !== `${base[name]}`))
+      buildTools(this);
     this.root.style.setProperty("--ks-spare", `${base.spare}px`);
     this.root.classList.toggle("ks-aside", base.aside);
     this.root.dataset.name = base.name;
@@ -112,11 +117,23 @@ export class Board {
     const playing = this.player?.frame === this.base.frame && this.player.tick(now, colours);
     const moving = this.panels.map((panel) => panel.draw(now, colours));
     const tints = this.panels.map((panel) => panel.state.tint);
-    const key = JSON.stringify([this.base.key, colours, tints, this.heat?.name, this.heat?.low, this.heat?.high]);
+    const key = JSON.stringify([
+      this.base.key,
+      colours,
+      tints,
+      this.heat?.name,
+      this.heat?.low,
+      this.heat?.high,
+    ]);
     if (key !== this.shownKey) buildKey(this, colours);
     this.shownKey = key;
-    for (const panel of this.panels) panel.root.classList.toggle("ks-busy", panel.frameNumber !== this.base.frame);
-    Object.assign(this.root.dataset, { settled: this.settled, rows: this.base.rows, ack: this.base.ack });
+    for (const panel of this.panels)
+      panel.root.classList.toggle("ks-busy", panel.frameNumber !== this.base.frame);
+    Object.assign(this.root.dataset, {
+      settled: this.settled,
+      rows: this.base.rows,
+      ack: this.base.ack,
+    });
     return playing || moving.includes(true);
   }
 }

@@ -23,7 +23,11 @@ class Buttons {
     }
     for (const action of actions) {
       const { id } = action;
-      if (!this.made.has(id)) this.made.set(id, button(this.root, "", "", () => this.press(id)));
+      if (!this.made.has(id))
+        this.made.set(
+          id,
+          button(this.root, "", "", () => this.press(id)),
+        );
       const node = this.made.get(id);
       if (this.running?.id !== id) setText(node, action.label);
       node.title = action.hint;

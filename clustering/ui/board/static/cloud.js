@@ -52,7 +52,8 @@ export class Cloud {
     for (let row = 0; row < count; row++) {
       const distance = (x[row] - px) ** 2 + (y[row] - py) ** 2;
       if (distance > best || (live && !live[row]) || hidden.has(row)) continue;
-      if (distance < best || found < 0 || depth[row] > depth[found]) [found, best] = [row, distance];
+      if (distance < best || found < 0 || depth[row] > depth[found])
+        [found, best] = [row, distance];
     }
     return found;
   }

@@ -48,11 +48,15 @@ export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches
 export function figure(value, digits = 3) {
   const size = Math.abs(value);
   if (size !== 0 && (size >= 1e15 || size < 1e-6)) return value.toExponential(digits - 1);
-  return value.toLocaleString("en-US", { maximumSignificantDigits: Math.min(21, Math.max(digits, size.toFixed(0).length)) });
+  return value.toLocaleString("en-US", {
+    maximumSignificantDigits: Math.min(21, Math.max(digits, size.toFixed(0).length)),
+  });
 }
 
 export const brief = (value) =>
-  value >= 1e4 && value < 1e15 ? value.toLocaleString("en-US", { notation: "compact" }) : figure(value);
+  value >= 1e4 && value < 1e15
+    ? value.toLocaleString("en-US", { notation: "compact" })
+    : figure(value);
 
 /** How many of the sorted values are at most `limit`. */
 export function countUpTo(values, limit) {

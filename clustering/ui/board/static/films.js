@@ -32,7 +32,9 @@ class Track {
   centersAt(change) {
     const [from, to] = change < 0 ? [0, 0] : this.centerStarts.subarray(change, change + 2);
     const slots = [...this.slots.subarray(from, to)];
-    const at = (index) => [...this.centers.subarray((from + index) * this.dim, (from + index + 1) * this.dim)];
+    const at = (index) => [
+      ...this.centers.subarray((from + index) * this.dim, (from + index + 1) * this.dim),
+    ];
     return { slots, centers: slots.map((_, index) => at(index)) };
   }
 
@@ -40,9 +42,10 @@ class Track {
     const due = countUpTo(this.times, time);
     if (due !== this.applied) {
       if (due < this.applied) [this.labels, this.applied] = [this.onArrival.slice(), 0];
-      else for (let change = Math.max(this.applied, due - 3); change < due; change++) {
-        panel.flash([...this.causes.subarray(change * this.dim, (change + 1) * this.dim)]);
-      }
+      else
+        for (let change = Math.max(this.applied, due - 3); change < due; change++) {
+          panel.flash([...this.causes.subarray(change * this.dim, (change + 1) * this.dim)]);
+        }
       for (let at = this.switchStarts[this.applied]; at < this.switchStarts[due]; at++) {
         this.labels[this.switchRows[at]] = this.switchLabels[at];
       }
@@ -54,7 +57,15 @@ class Track {
     const stopped = time > this.arrivals ? `, stopped at ${figure(this.arrivals)} rows` : "";
     const note = `${figure(opened)} center${opened === 1 ? "" : "s"} opened${stopped}`;
     const { title, about, accent, labels } = this;
-    panel.set({ ...this.picture, title, about, accent, labels, note, count: Math.min(count, labels.length) });
+    panel.set({
+      ...this.picture,
+      title,
+      about,
+      accent,
+      labels,
+      note,
+      count: Math.min(count, labels.length),
+    });
   }
 }
 
@@ -64,12 +75,18 @@ class Stream {
   timed = true;
 
   constructor({ arrivals, watched, tracks }, dim) {
-    Object.assign(this, { watched, last: arrivals, tracks: tracks.map((track) => new Track(track, dim)) });
+    Object.assign(this, {
+      watched,
+      last: arrivals,
+      tracks: tracks.map((track) => new Track(track, dim)),
+    });
   }
 
   advance(time, seconds, log) {
     const share = seconds / 24; // of the whole stream
-    return log ? time + Math.max(time * (this.last ** share - 1), 2.5 * seconds) : time + share * this.last;
+    return log
+      ? time + Math.max(time * (this.last ** share - 1), 2.5 * seconds)
+      : time + share * this.last;
   }
 
   nextChange(time) {
@@ -79,7 +96,8 @@ class Stream {
   show(time, panels) {
     const seen = Math.floor(time);
     const count = countUpTo(this.watched, seen - 1);
-    if (seen !== this.shown) this.tracks.forEach((track, index) => track.show(seen, count, panels[index]));
+    if (seen !== this.shown)
+      this.tracks.forEach((track, index) => track.show(seen, count, panels[index]));
     this.shown = seen;
     return { clock: `${figure(seen)} of ${figure(this.last)} rows` };
   }

@@ -7,14 +7,26 @@ const CLICK_SLOP = 4;
 
 const boxOf = (path) => {
   const [[x0, y0], [x1, y1]] = [path[0], path.at(-1)];
-  return [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];
+  return [
+    [x0, y0],
+    [x1, y0],
+    [x1, y1],
+    [x0, y1],
+  ];
 };
 const outline = (path) => ({ path, closed: true });
 const swept = (path, board) => ({ path, radius: board.brush });
-const region = (type, shape) => ({ board, path }) => ({ type, ...shape(path, board), matrix: board.view.matrix });
+const region =
+  (type, shape) =>
+  ({ board, path }) => ({ type, ...shape(path, board), matrix: board.view.matrix });
 const deleteRow = ({ row }) => row >= 0 && { type: "delete", row };
-const paint = (type, part) => ({ board, path, place }) =>
-  ({ type, path: part(path).map(place), radius: board.brush / board.view.scale });
+const paint =
+  (type, part) =>
+  ({ board, path, place }) => ({
+    type,
+    path: part(path).map(place),
+    radius: board.brush / board.view.scale,
+  });
 const stamp = paint("stamp", (path) => path.slice(-1));
 const brush = paint("brush", (path) => path);
 
@@ -23,31 +35,61 @@ export const TOOLS = {
   look: { label: "Look", hint: "Drag to move the view, scroll to zoom" },
   delete: { label: "Delete", hint: "Click a point to delete it", click: deleteRow },
   box: {
-    label: "Box", hint: "Drag a box to delete all in it", click: deleteRow,
-    sketch: (path) => outline(boxOf(path)), drag: region("cut", (path) => outline(boxOf(path))),
+    label: "Box",
+    hint: "Drag a box to delete all in it",
+    click: deleteRow,
+    sketch: (path) => outline(boxOf(path)),
+    drag: region("cut", (path) => outline(boxOf(path))),
   },
   lasso: {
-    label: "Lasso", hint: "Draw around points to delete them", click: deleteRow,
-    sketch: outline, drag: region("cut", outline),
+    label: "Lasso",
+    hint: "Draw around points to delete them",
+    click: deleteRow,
+    sketch: outline,
+    drag: region("cut", outline),
   },
-  add: { label: "Add", hint: "Click to add a point", click: ({ path, place }) => ({ type: "add", at: place(path[0]) }) },
+  add: {
+    label: "Add",
+    hint: "Click to add a point",
+    click: ({ path, place }) => ({ type: "add", at: place(path[0]) }),
+  },
   move: {
-    label: "Move", hint: "Drag a point to move it", needsRow: true,
+    label: "Move",
+    hint: "Drag a point to move it",
+    needsRow: true,
     sketch: (path) => ({ path: [path[0], path.at(-1)] }),
     drag: ({ row, path, place }) => ({ type: "move", row, at: place(path.at(-1)) }),
   },
-  brush: { label: "Brush", hint: "Drag to spray points", sized: true, sketch: swept, click: brush, drag: brush },
+  brush: {
+    label: "Brush",
+    hint: "Drag to spray points",
+    sized: true,
+    sketch: swept,
+    click: brush,
+    drag: brush,
+  },
   stamp: {
-    label: "Blob", hint: "Click to stamp a blob", sized: true,
-    sketch: (path, board) => swept(path.slice(-1), board), click: stamp, drag: stamp,
+    label: "Blob",
+    hint: "Click to stamp a blob",
+    sized: true,
+    sketch: (path, board) => swept(path.slice(-1), board),
+    click: stamp,
+    drag: stamp,
   },
   erase: {
-    label: "Eraser", hint: "Drag to erase points", sized: true,
-    sketch: swept, click: region("cut", swept), drag: region("cut", swept),
+    label: "Eraser",
+    hint: "Drag to erase points",
+    sized: true,
+    sketch: swept,
+    click: region("cut", swept),
+    drag: region("cut", swept),
   },
   select: {
-    label: "Select", hint: "Click a point, or draw around several, to select",
-    click: ({ row }) => ({ type: "choose", rows: row >= 0 ? [row] : [] }), sketch: outline, drag: region("select", outline),
+    label: "Select",
+    hint: "Click a point, or draw around several, to select",
+    click: ({ row }) => ({ type: "choose", rows: row >= 0 ? [row] : [] }),
+    sketch: outline,
+    drag: region("select", outline),
   },
 };
 
@@ -73,7 +115,17 @@ export function listen(board, panel) {
     const depth = neighbour >= 0 ? board.cloud.depth[neighbour] : 0;
     const camera = aside || !tool.drag || (tool.needsRow && row < 0);
     const place = (point) => board.view.unproject(point, depth).slice(0, board.view.dim);
-    press = { board, tool, row, aside, camera, place, path: [at], pointer: event.pointerId, moved: false };
+    press = {
+      board,
+      tool,
+      row,
+      aside,
+      camera,
+      place,
+      path: [at],
+      pointer: event.pointerId,
+      moved: false,
+    };
     canvas.setPointerCapture(event.pointerId);
   });
 
@@ -87,7 +139,8 @@ export function listen(board, panel) {
       return board.redraw();
     }
     const [dx, dy] = at.map((value, axis) => value - press.path.at(-1)[axis]);
-    if (event.pointerId !== press.pointer || Math.hypot(dx, dy) < (press.moved ? 2 : CLICK_SLOP)) return;
+    if (event.pointerId !== press.pointer || Math.hypot(dx, dy) < (press.moved ? 2 : CLICK_SLOP))
+      return;
     press.moved = true;
     press.path.push(at);
     hideTip(board);
@@ -115,10 +168,17 @@ export function listen(board, panel) {
     board.redraw();
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    board.view.magnify(Math.exp(-Math.max(-200, Math.min(200, event.deltaY)) / 450), where(event));
-    hideTip(board);
-    board.redraw();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      board.view.magnify(
+        Math.exp(-Math.max(-200, Math.min(200, event.deltaY)) / 450),
+        where(event),
+      );
+      hideTip(board);
+      board.redraw();
+    },
+    { passive: false },
+  );
 }

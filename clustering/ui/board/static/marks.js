@@ -8,11 +8,19 @@ function ring(context, [x, y], radius) {
   context.stroke();
 }
 
-const diamond = ([x, y], r) => [[x, y - r], [x + r, y], [x, y + r], [x - r, y]];
+const diamond = ([x, y], r) => [
+  [x, y - r],
+  [x + r, y],
+  [x, y + r],
+  [x - r, y],
+];
 
 /** Draws twice, first wide in the paper's colour, so that the mark stands out from the points. */
 function outlined(context, { ink, paper }, width, draw) {
-  for (const [strokeStyle, lineWidth] of [[paper, width + 2.5], [ink, width]]) {
+  for (const [strokeStyle, lineWidth] of [
+    [paper, width + 2.5],
+    [ink, width],
+  ]) {
     Object.assign(context, { strokeStyle, lineWidth });
     draw();
   }
@@ -27,7 +35,11 @@ export const MARKS = {
     MARKS.name(context, colours, at, { label, size });
   },
   name(context, colours, at, { label, size = 12 }) {
-    Object.assign(context, { font: `700 ${size + 3}px ${colours.font}`, textAlign: "left", lineJoin: "round" });
+    Object.assign(context, {
+      font: `700 ${size + 3}px ${colours.font}`,
+      textAlign: "left",
+      lineJoin: "round",
+    });
     Object.assign(context, { strokeStyle: colours.paper, fillStyle: colours.ink, lineWidth: 3.5 });
     context.strokeText(label, at[0] + size, at[1] - size / 2);
     context.fillText(label, at[0] + size, at[1] - size / 2);
@@ -45,8 +57,14 @@ export const MARKS = {
   },
   gone(context, colours, [x, y], { size = 6 } = {}) {
     outlined(context, colours, size / 2.6, () => {
-      stroke(context, [[x - size, y - size], [x + size, y + size]]);
-      stroke(context, [[x - size, y + size], [x + size, y - size]]);
+      stroke(context, [
+        [x - size, y - size],
+        [x + size, y + size],
+      ]);
+      stroke(context, [
+        [x - size, y + size],
+        [x + size, y - size],
+      ]);
     });
   },
   chosen(context, colours, [x, y]) {
@@ -68,7 +86,12 @@ export function drawSketch(context, colours, { path, closed, radius }) {
   Object.assign(context, { strokeStyle: colours.ink, fillStyle: colours.ink, lineWidth: 1.2 });
   if (radius) {
     ring(context, path.at(-1), radius);
-    Object.assign(context, { lineWidth: 2 * radius, lineCap: "round", lineJoin: "round", globalAlpha: 0.14 });
+    Object.assign(context, {
+      lineWidth: 2 * radius,
+      lineCap: "round",
+      lineJoin: "round",
+      globalAlpha: 0.14,
+    });
   } else context.setLineDash([5, 4]);
   stroke(context, path, closed);
   context.globalAlpha = 0.08;

@@ -2,7 +2,7 @@
 
 import { drawAxes, drawCells } from "./backdrop.js";
 import { calm, element, setText, surface } from "./dom.js";
-import { MARKS, drawSketch } from "./marks.js";
+import { drawSketch, MARKS } from "./marks.js";
 import { paintPoints, pointRadius } from "./points.js";
 
 const GLIDE_MS = 450;
@@ -101,14 +101,21 @@ export class Panel {
     for (const [slot, glide] of this.glides) {
       const [at, colour] = [view.project(this.place(glide, now)), base.palette.clusters[slot]];
       gliding ||= apart(at, view.project(glide.to)) > UNSEEN_PX;
-      centers.set(slot, { at, colour: state.tint === "heat" ? undefined : colour, label: `${slot + base.firstCluster}`, size });
+      centers.set(slot, {
+        at,
+        colour: state.tint === "heat" ? undefined : colour,
+        label: `${slot + base.firstCluster}`,
+        size,
+      });
     }
-    if (base.cells && state.labels && state.tint !== "heat") drawCells(context, view, [...centers.values()], colours);
+    if (base.cells && state.labels && state.tint !== "heat")
+      drawCells(context, view, [...centers.values()], colours);
     this.paintLayer();
     context.drawImage(this.layer, 0, 0, view.width, view.height);
     drawAxes(context, view, base.axes, colours);
 
-    const mark = (kind, place, options) => MARKS[kind](context, colours, view.project(place), options);
+    const mark = (kind, place, options) =>
+      MARKS[kind](context, colours, view.project(place), options);
     for (const place of state.seeds ?? []) mark("seed", place);
     for (const { at, slot } of state.ghosts ?? []) {
       const [from, goal] = [view.project(at), this.glides.get(slot)];
@@ -123,7 +130,8 @@ export class Panel {
     for (const place of state.chosen ?? []) mark("chosen", place);
     if (board.hover >= 0 && board.hover < cloud.n) mark("chosen", cloud.at(board.hover));
     this.flashes = this.flashes.filter(({ start }) => now - start < FLASH_MS);
-    for (const { at, start } of this.flashes) mark("flash", at, { age: Math.max(0, now - start) / FLASH_MS });
+    for (const { at, start } of this.flashes)
+      mark("flash", at, { age: Math.max(0, now - start) / FLASH_MS });
     if (board.sketch) drawSketch(context, colours, board.sketch);
     return this.flashes.length > 0 || gliding;
   }

@@ -15,7 +15,12 @@ export function savePicture(board) {
   Object.assign(context, { fillStyle: ink, textBaseline: "middle", font: `600 15px ${font}` });
   board.panels.forEach((panel, index) => {
     const x = PAD + index * (width + PAD);
-    context.fillText([panel.state.title, panel.state.note].filter(Boolean).join(" · "), x, 18, width);
+    context.fillText(
+      [panel.state.title, panel.state.note].filter(Boolean).join(" · "),
+      x,
+      18,
+      width,
+    );
     context.drawImage(panel.canvas, x, 34, width, height);
   });
   context.font = `13px ${font}`;
@@ -27,7 +32,9 @@ export function savePicture(board) {
       else if (part.tagName === "CANVAS") context.drawImage(part, x, y - 10, 20, 20);
       else {
         const ramp = context.createLinearGradient(x, 0, x + part.offsetWidth, 0);
-        board.base.palette.heat.forEach((stop, i, all) => ramp.addColorStop(i / (all.length - 1), stop));
+        board.base.palette.heat.forEach((stop, i, all) =>
+          ramp.addColorStop(i / (all.length - 1), stop),
+        );
         context.fillStyle = ramp;
         context.fillRect(x, y - 5, part.offsetWidth, 10);
         context.fillStyle = ink;

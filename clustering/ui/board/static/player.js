@@ -21,16 +21,30 @@ export class Player {
     const steps = element("div", "ks-group", bar);
     button(steps, "Back", "One step back", () => this.seek(Math.floor(this.time) - 1));
     button(steps, "Step", "One step forward", () => this.seek(Math.floor(this.time) + 1));
-    this.jump = button(steps, "Next change", "Jump to the next arrival that changes the centers", () =>
-      this.seek(this.film.nextChange(this.time)));
-    this.slider = Object.assign(element("input", "ks-scrub", bar), { type: "range", min: 0, ariaLabel: "Playhead" });
-    this.slider.addEventListener("input", () => this.seek(this.timeAt(this.slider.value / this.slider.max)));
+    this.jump = button(
+      steps,
+      "Next change",
+      "Jump to the next arrival that changes the centers",
+      () => this.seek(this.film.nextChange(this.time)),
+    );
+    this.slider = Object.assign(element("input", "ks-scrub", bar), {
+      type: "range",
+      min: 0,
+      ariaLabel: "Playhead",
+    });
+    this.slider.addEventListener("input", () =>
+      this.seek(this.timeAt(this.slider.value / this.slider.max)),
+    );
     this.clock = element("span", "ks-clock", bar);
     this.speed = Object.assign(element("select", "", bar), { ariaLabel: "Speed" });
-    for (const speed of [0.25, 0.5, 1, 2, 4]) this.speed.add(new Option(`${speed}×`, speed, false, speed === 1));
+    for (const speed of [0.25, 0.5, 1, 2, 4])
+      this.speed.add(new Option(`${speed}×`, speed, false, speed === 1));
     this.logField = element("label", "ks-field", bar);
     this.logField.title = "Most changes come early, and a log scale gives them room";
-    this.logBox = Object.assign(element("input", "", this.logField), { type: "checkbox", checked: true });
+    this.logBox = Object.assign(element("input", "", this.logField), {
+      type: "checkbox",
+      checked: true,
+    });
     this.logField.append("Log time");
     this.logBox.addEventListener("change", () => board.redraw());
   }
@@ -86,7 +100,8 @@ export class Player {
     setText(this.caption, caption);
     setText(this.toggle, this.playing ? "Pause" : "Play");
     // Leave the thumb alone while it means this time, or the arrow keys could never move it on.
-    if (this.timeAt(this.slider.value / this.slider.max) !== time) this.slider.value = this.shareOf(time) * this.slider.max;
+    if (this.timeAt(this.slider.value / this.slider.max) !== time)
+      this.slider.value = this.shareOf(time) * this.slider.max;
     this.slider.ariaValueText = clock;
     for (const chart of this.charts) chart.draw(time, this, colours);
     return this.playing;

@@ -41,7 +41,9 @@ export function paintPoints(image, cloud, view, look, hidden) {
   const [ratio, solid] = [devicePixelRatio, cloud.dim === 3];
   const span = 127.5 / (view.radius * view.scale);
   const nearness = (row) => Math.max(0, Math.min(255, 127.5 + depth[row] * span)) | 0;
-  const order = solid ? ordered(count, nearness) : sizes && ordered(count, (row) => sizes[row] ?? 0);
+  const order = solid
+    ? ordered(count, nearness)
+    : sizes && ordered(count, (row) => sizes[row] ?? 0);
   const skipping = hidden.size > 0;
   let [lastQuarters, cells] = [-1, null];
   data.fill(0);
@@ -80,7 +82,9 @@ const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 
 
 /** RGB for each of 256 bytes: the clusters' colours, and a neutral one for the rest. */
 export function clusterColours({ clusters, neutral }) {
-  return Uint8Array.from(Array.from({ length: 256 }, (_, i) => channels(clusters[i] ?? neutral)).flat());
+  return Uint8Array.from(
+    Array.from({ length: 256 }, (_, i) => channels(clusters[i] ?? neutral)).flat(),
+  );
 }
 
 export function heatColours({ heat }) {

@@ -11,9 +11,15 @@ export function buildTools(board) {
   tools.hidden = !base.toolbar;
   const group = element("div", "ks-group", tools);
   const buttons = base.tools.map((name) =>
-    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose((board.wanted = name))));
+    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose((board.wanted = name))),
+  );
   const sizer = element("label", "ks-field", tools, "Size");
-  const slider = Object.assign(element("input", "", sizer), { type: "range", min: 6, max: 90, value: board.brush });
+  const slider = Object.assign(element("input", "", sizer), {
+    type: "range",
+    min: 6,
+    max: 90,
+    value: board.brush,
+  });
   slider.addEventListener("input", () => (board.brush = slider.valueAsNumber));
   const hint = element("span", "ks-hint", tools);
   function choose(name) {
@@ -31,12 +37,16 @@ export function buildKey(board, colours) {
   key.replaceChildren();
   if (heat && board.panels.some((panel) => panel.state.tint === "heat")) {
     const item = element("span", "ks-item", key, `${heat.name}: ${heat.low}`);
-    element("span", "ks-ramp", item).style.background = `linear-gradient(90deg, ${base.palette.heat})`;
+    element("span", "ks-ramp", item).style.background =
+      `linear-gradient(90deg, ${base.palette.heat})`;
     item.append(heat.high);
   }
   for (const [kind, text] of base.key) {
     const item = element("span", "ks-item", key);
-    if (kind) MARKS[kind](surface(element("canvas", "", item), 20, 20), colours, [10, 10], { size: kind === "gone" ? 4.5 : 7 });
+    if (kind)
+      MARKS[kind](surface(element("canvas", "", item), 20, 20), colours, [10, 10], {
+        size: kind === "gone" ? 4.5 : 7,
+      });
     item.append(text);
   }
 }

@@ -19,7 +19,9 @@ export function showTip(board, panel, [x, y]) {
     lines.push(heat.stale ? "Estimating…" : heat.tip.replace("{}", figure(heat.values[row], 2)));
   }
   const place = board.cloud.at(row);
-  lines.push(base.axes.map(({ offset, scale }, axis) => figure(offset + scale * place[axis], 5)).join(", "));
+  lines.push(
+    base.axes.map(({ offset, scale }, axis) => figure(offset + scale * place[axis], 5)).join(", "),
+  );
   setText(tip, lines.join("\n"));
   if (tip.parentNode !== panel.frame) panel.frame.append(tip);
   const { width, height } = board.view;

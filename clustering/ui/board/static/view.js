@@ -37,10 +37,12 @@ export class View {
     this.radius = Math.hypot(...half) || 1;
     // A box in 3D gets the room that it needs at the first pitch, however it is turned.
     const around = Math.hypot(half[0], half[1]);
-    const [across, up] = this.dim === 3 ? [around, around * sin(PITCH) + half[2] * cos(PITCH)] : half;
+    const [across, up] =
+      this.dim === 3 ? [around, around * sin(PITCH) + half[2] * cos(PITCH)] : half;
     const margin = this.dim === 3 ? MARGIN / 2 : MARGIN;
     const fitting = Math.min((width / 2 - margin) / across, (height / 2 - margin) / up);
-    this.scale = this.zoom * (fitting > 0 && fitting < Infinity ? fitting : Math.min(width, height) / 2);
+    this.scale =
+      this.zoom * (fitting > 0 && fitting < Infinity ? fitting : Math.min(width, height) / 2);
     const middle = [width / 2, height / 2, 0];
     // Rows give x and y on screen, and nearness to the viewer, from (x, y, z, 1).
     this.matrix = this.basis.map((row, index) => {
@@ -57,7 +59,8 @@ export class View {
   unproject([x, y], depth = 0) {
     const along = [x - this.width / 2, y - this.height / 2, depth];
     return this.center.map((value, axis) =>
-      along.reduce((sum, step, row) => sum + (step * this.basis[row][axis]) / this.scale, value));
+      along.reduce((sum, step, row) => sum + (step * this.basis[row][axis]) / this.scale, value),
+    );
   }
 
   pan(dx, dy) {
