@@ -1,0 +1,167 @@
+// What Python sends to the board, once static/arrays.js has unpacked its arrays.
+// Only the type checker reads this file. It is outside static/, so it is never served.
+
+/** Two or three coordinates, in the board's units or on screen. */
+export type Place = number[];
+export type Box = { low: Place; high: Place };
+
+export type ToolName =
+  "look" | "delete" | "box" | "lasso" | "add" | "move" | "brush" | "stamp" | "erase" | "select";
+export type MarkName = "center" | "name" | "ghost" | "seed" | "gone" | "chosen" | "big" | "flash";
+
+/** The value at a coordinate is `offset + scale * coordinate`. */
+export type Axis = { name: string; offset: number; scale: number };
+
+/** Colours as #rrggbb. Those of `clusters` are separated by spaces. */
+export type PaletteSpec = { clusters: string; neutral: string; heat: string[] };
+
+/** A board's points, and how to show them. */
+export interface Base {
+  kind: "board";
+  name: string;
+  desk: string;
+  /** The number of the script run. */
+  frame: number;
+  /** The number of the last event that Python has acted on. */
+  ack: number;
+  /** The data set's digest. */
+  data: string;
+  dim: 2 | 3;
+  points: Float32Array;
+  added: Float32Array;
+  /** Null if all rows are live. */
+  live: Uint8Array | null;
+  /** Null if each row's id is its number. */
+  ids: Int32Array | null;
+  /** What the camera shows at first, if not the points. */
+  box?: Box;
+  /** How many rows are live. */
+  rows: number;
+  firstCluster: number;
+  firstAdded: number;
+  axes: Axis[];
+  cells: boolean;
+  palette: PaletteSpec;
+  panels: number;
+  tools: ToolName[];
+  toolbar: boolean;
+  key: [mark: MarkName | "", meaning: string][];
+  /** The pixels of the window's height that the rest of the page needs. */
+  spare: number;
+  aside: boolean;
+}
+
+/** What one panel shows. */
+export interface State {
+  title?: string;
+  about?: string;
+  accent?: string;
+  note?: string;
+  message?: string;
+  tint?: "cluster" | "heat";
+  centers?: Place[];
+  /** Each center's colour, by number. */
+  slots?: number[];
+  /** Each row's slot, or 255 for none. */
+  labels?: Uint8Array | null;
+  sizes?: Uint8Array | null;
+  live?: Uint8Array;
+  seeds?: Place[];
+  gone?: Place[];
+  chosen?: Place[];
+  ghosts?: { at: Place; slot: number }[];
+  names?: [at: Place, name: string][];
+}
+
+/** A value and a shade for each row. In `tip`, "{}" stands for the value. */
+export interface Heat {
+  values: Float32Array;
+  shade: Uint8Array;
+  name: string;
+  tip: string;
+  low: string;
+  high: string;
+}
+
+export interface Series {
+  x: Float32Array;
+  y: Float32Array;
+  name: string;
+  colour: string;
+  style?: "steps" | "stems";
+  dash?: "solid" | "dashed" | "dotted";
+  faint?: boolean;
+}
+
+export type ChartSpec = { title: string; about?: string; log?: boolean; series: Series[] };
+
+export type Slide = { caption: string; panels: State[] };
+
+/** One algorithm's changes over a stream. The `…Starts` say where each change's entries begin. */
+export interface TrackSpec {
+  title: string;
+  about: string;
+  accent: string;
+  /** How many rows it took before it stopped. */
+  arrivals: number;
+  times: Int32Array;
+  opened: Int32Array;
+  causes: Float32Array;
+  centers: Float32Array;
+  slots: Uint8Array;
+  centerStarts: Int32Array;
+  onArrival: Uint8Array;
+  switchRows: Int32Array;
+  switchLabels: Uint8Array;
+  switchStarts: Int32Array;
+}
+
+/** `watched` holds the places in the stream of the rows that are drawn. */
+export type StreamSpec = { arrivals: number; watched: Int32Array; tracks: TrackSpec[] };
+
+/** A view may keep fields of its own in a film. The board ignores them. */
+export type Film = { id: string; start?: number; charts: ChartSpec[] } & (
+  | { slides: Slide[] }
+  | StreamSpec
+);
+
+/** A result for the base of the same frame. `order` counts a frame's feeds. */
+export interface Feed {
+  kind: "feed";
+  name: string;
+  frame: number;
+  order: number;
+  heat?: Heat;
+  film?: Film;
+  panel?: number;
+  state?: State;
+}
+
+export interface Action {
+  id: string;
+  type: string;
+  label: string;
+  hint: string;
+  enabled: boolean;
+  primary: boolean;
+  repeat: number;
+}
+
+export type ButtonRow = { kind: "buttons"; name: string; desk: string; actions: Action[] };
+
+export type Mail = { kind: "mailbox"; frame: number; ack: number; address: Record<string, string> };
+
+export type Payload = Base | Feed | ButtonRow;
+
+/** An array before it is unpacked: its bytes, or the token to fetch them by. */
+export type ArrayReference = { $array: "uint8" | "int32" | "float32" } & (
+  | { base64: string }
+  | { token: string }
+);
+
+/** What Streamlit hands to the component. Its `data` is still packed. */
+export interface Component {
+  data: Mail | Pick<Payload, "kind">;
+  parentElement: HTMLElement | ShadowRoot;
+  setStateValue(name: string, value: unknown): void;
+}
