@@ -1,34 +1,45 @@
 // A row of buttons whose presses go through the mailbox, so that none is lost.
 
+/** @import { Action, ButtonRow } from "../payloads.d.ts" */
+/** @typedef {(desk: string) => boolean} Settled Whether a desk's boards show its last event. */
+
 import { button, element, setText } from "./dom.js";
 import { report } from "./mailbox.js";
 
 const PACE_MS = 90;
+/** @type {Map<string, Buttons>} */
 const rows = new Map();
+/** @param {number} ms */
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 class Buttons {
   root = element("div", "ks ks-buttons");
+  desk = "";
+  /** @type {Action[]} */
+  actions = [];
+  /** @type {Map<string, HTMLButtonElement>} */
   made = new Map();
+  /** @type {{ id: string } | null} */
   running = null;
 
+  /** @param {Settled} settled */
   constructor(settled) {
     this.settled = settled;
   }
 
+  /** @param {Pick<ButtonRow, "desk" | "actions">} row */
   show({ desk, actions }) {
-    Object.assign(this, { desk, actions });
+    this.desk = desk;
+    this.actions = actions;
     for (const [id, node] of this.made) {
-      if (!actions.some((action) => action.id === id)) this.made.delete(id), node.remove();
+      if (this.find(id)) continue;
+      this.made.delete(id);
+      node.remove();
     }
     for (const action of actions) {
       const { id } = action;
-      if (!this.made.has(id))
-        this.made.set(
-          id,
-          button(this.root, "", "", () => this.press(id)),
-        );
-      const node = this.made.get(id);
+      const node = this.made.get(id) ?? button(this.root, "", "", () => this.press(id));
+      this.made.set(id, node);
       if (this.running?.id !== id) setText(node, action.label);
       node.title = action.hint;
       // Only dimmed: a press may be meant for the edit that is still on its way.
@@ -37,36 +48,52 @@ class Buttons {
     }
   }
 
+  /** @param {string} id */
+  find(id) {
+    return this.actions.find((action) => action.id === id);
+  }
+
+  /** @param {string} id @param {string} label */
+  relabel(id, label) {
+    const node = this.made.get(id);
+    if (node) setText(node, label);
+  }
+
+  /** @param {string} id */
   async press(id) {
+    const action = this.find(id);
+    if (!action) return;
+    const { type, repeat, label } = action;
     const stopping = this.running?.id === id;
-    const find = () => this.actions.find((action) => action.id === id);
-    const { type, repeat, label } = find();
-    const run = (this.running = repeat > 1 && !stopping ? { id } : null);
+    const run = repeat > 1 && !stopping ? { id } : null;
+    this.running = run;
     this.show(this);
     if (repeat === 1) report({ type, desk: this.desk });
     for (let done = 0; run && done < repeat; done++) {
-      if (this.running !== run || !this.root.isConnected || !find()?.enabled) break;
-      setText(this.made.get(id), `Stop (${done + 1} of ${repeat})`);
+      if (this.running !== run || !this.root.isConnected || !this.find(id)?.enabled) break;
+      this.relabel(id, `Stop (${done + 1} of ${repeat})`);
       report({ type, desk: this.desk });
       await pause(PACE_MS);
       while (this.root.isConnected && !this.settled(this.desk)) await pause(10);
     }
     if (run && this.running === run) {
       this.running = null;
-      if (this.made.has(id)) setText(this.made.get(id), label);
+      this.relabel(id, label);
     }
   }
 }
 
+/** @param {ParentNode} parent @param {ButtonRow} data @param {Settled} settled */
 export function showButtons(parent, data, settled) {
-  if (!rows.has(data.name)) rows.set(data.name, new Buttons(settled));
-  const row = rows.get(data.name);
+  const row = rows.get(data.name) ?? new Buttons(settled);
+  rows.set(data.name, row);
   row.show(data);
   if (row.root.parentNode !== parent) parent.replaceChildren(row.root);
 }
 
 addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.target.closest?.("input, textarea")) return;
+  if (!(event.ctrlKey || event.metaKey)) return;
+  if (event.target instanceof Element && event.target.closest("input, textarea")) return;
   const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
   const row = [...rows.values()].find((each) => each.root.isConnected);
   if (!type || !row) return;

@@ -1,22 +1,37 @@
 // The points that a board's panels share: where each falls on screen, and which is under the pointer.
 
+/** @import { Box, Place } from "../payloads.d.ts" */
+/** @import { View } from "./view.js" */
+
 export class Cloud {
+  /** @type {View | null} The view that x, y and depth are for, at `version`. */
+  view = null;
+  version = 0;
+
+  /** @param {number} dim @param {Float32Array} points @param {Float32Array} added */
   constructor(dim, points, added) {
-    Object.assign(this, { dim, points, added, values: points });
+    this.dim = dim;
+    this.values = points;
     if (added.length) {
       this.values = new Float32Array(points.length + added.length);
       this.values.set(points);
       this.values.set(added, points.length);
     }
     this.n = this.values.length / dim;
-    [this.x, this.y, this.depth] = [0, 1, 2].map(() => new Float32Array(this.n));
+    this.x = new Float32Array(this.n);
+    this.y = new Float32Array(this.n);
+    this.depth = new Float32Array(this.n);
   }
 
+  /** @param {number} row */
   at(row) {
     return [...this.values.subarray(row * this.dim, (row + 1) * this.dim)];
   }
 
-  /** The box around the live points; the unit box if there are none. */
+  /**
+   * The box around the live points; the unit box if there are none.
+   * @param {Uint8Array | null} [live] @returns {Box}
+   */
   box(live) {
     const { dim, values, n } = this;
     const box = { low: [0, 0, 0], high: [0, 0, 0] };
@@ -33,6 +48,7 @@ export class Cloud {
     return box;
   }
 
+  /** @param {View} view */
   project(view) {
     if (this.view === view && this.version === view.version) return;
     [this.view, this.version] = [view, view.version];
@@ -45,7 +61,11 @@ export class Cloud {
     });
   }
 
-  /** The shown row nearest to a place on screen and within reach, or -1. Ties go to the front. */
+  /**
+   * The shown row nearest to a place on screen and within reach, or -1. Ties go to the front.
+   * @param {Place} at @param {number} reach
+   * @param {Uint8Array | null} live @param {number} count @param {Map<number, number>} hidden
+   */
   pick([px, py], reach, live, count, hidden) {
     const { x, y, depth } = this;
     let [found, best] = [-1, reach * reach];

@@ -1,16 +1,36 @@
 // The camera. It is orthographic with equal scales, and 2D is 3D seen from above.
 
+/** @import { Box, Place } from "../payloads.d.ts" */
+
 const MARGIN = 26;
 const PITCH = 0.45;
 
 export class View {
+  /** @type {Place} */
+  center = [];
+  /** @type {number[]} Half of the box's size along each axis. */
+  half = [];
+  /** @type {number[][]} */
+  basis = [];
+  /** @type {number[][]} */
+  matrix = [];
+  width = 1;
+  height = 1;
+  yaw = 0;
+  pitch = 0;
+  zoom = 1;
+  radius = 1;
+  scale = 1;
   version = 0;
 
+  /** @param {number} dim @param {Box} box */
   constructor(dim, box) {
     this.dim = dim;
+    this.box = box;
     this.fit(box);
   }
 
+  /** @param {Box} box */
   fit(box) {
     this.box = box;
     this.center = box.low.map((low, axis) => (low + box.high[axis]) / 2);
@@ -20,15 +40,16 @@ export class View {
     this.update();
   }
 
+  /** @param {number} width @param {number} height */
   resize(width, height) {
     if (width === this.width && height === this.height) return;
-    Object.assign(this, { width, height });
+    [this.width, this.height] = [width, height];
     this.update();
   }
 
   update() {
     const { sin, cos } = Math;
-    const { yaw, pitch, width = 1, height = 1, half } = this;
+    const { yaw, pitch, width, height, half } = this;
     this.basis = [
       [cos(yaw), sin(yaw), 0],
       [sin(yaw) * sin(pitch), -cos(yaw) * sin(pitch), -cos(pitch)],
@@ -52,10 +73,12 @@ export class View {
     this.version++;
   }
 
+  /** @param {Place} place */
   project([x, y, z = 0]) {
     return this.matrix.map(([a, b, c, d]) => a * x + b * y + c * z + d);
   }
 
+  /** @param {Place} at */
   unproject([x, y], depth = 0) {
     const along = [x - this.width / 2, y - this.height / 2, depth];
     return this.center.map((value, axis) =>
@@ -63,17 +86,20 @@ export class View {
     );
   }
 
+  /** @param {number} dx @param {number} dy */
   pan(dx, dy) {
     this.center = this.unproject([this.width / 2 - dx, this.height / 2 - dy]);
     this.update();
   }
 
+  /** @param {number} dx @param {number} dy */
   orbit(dx, dy) {
     this.yaw -= dx / 140;
     this.pitch = Math.max(-1.55, Math.min(1.55, this.pitch + dy / 140));
     this.update();
   }
 
+  /** @param {number} factor */
   magnify(factor, about = [this.width / 2, this.height / 2]) {
     const anchor = this.unproject(about);
     this.zoom = Math.max(0.05, Math.min(1e12, this.zoom * factor));
