@@ -1,34 +1,72 @@
 // The board: one or two panels under one camera. Python sends a base with the points, and then
 // feeds it results as they come in. Both carry the number of the script run, their frame.
 
+/** @import { Base, Feed, Heat, ToolName } from "../payloads.d.ts" */
+/** @import * as mailbox from "./mailbox.js" */
+/** @import { Sketch } from "./marks.js" */
+/** @import { Gesture } from "./tools.js" */
+/** @typedef {Pick<Feed, "frame" | "order">} Stamp Which feed something came from. */
+
 import { Cloud } from "./cloud.js";
-import { element, theme } from "./dom.js";
+import { configure, element, theme } from "./dom.js";
 import { listen } from "./gestures.js";
+import { Palette } from "./palette.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
-import { clusterColours, heatColours } from "./points.js";
 import { buildCamera, buildKey, buildTools } from "./toolbar.js";
 import { View } from "./view.js";
 
-const views = new Map(); // by data set, so that a camera outlives edits and page switches
+/** @type {Map<string, View>} By data set, so that a camera outlives edits and page switches. */
+const views = new Map();
+
+/** @param {Base} base @param {Cloud} cloud */
+function viewOf({ data, dim, box }, cloud) {
+  const view = views.get(data) ?? new View(dim, box ?? cloud.box());
+  views.set(data, view);
+  return view;
+}
+
+/** @param {Base} base */
+const toolbarOf = ({ tools, toolbar, dim }) => [tools, toolbar, dim].join();
 
 export class Board {
+  root = Object.assign(element("div", "ks ks-board"), { board: this });
+  tools = element("div", "ks-strip", this.root);
+  row = element("div", "ks-row", this.root);
+  tip = configure(element("div", "ks-tip"), { hidden: true });
+  /** @type {Panel[]} */
   panels = [];
-  feeds = [];
-  hidden = new Map(); // rows clicked away, until Python has answered
+  /** @type {Player | null} */
+  player = null;
+  /** @type {(Heat & Stamp & { sizes: Uint8Array, stale?: boolean }) | null} */
+  heat = null;
+  /** @type {Map<number, number>} Rows clicked away, until Python has answered their events. */
+  hidden = new Map();
+  /** @type {Sketch | null} */
+  sketch = null;
+  /** @type {ToolName} */
+  tool = "look";
+  /** @type {ToolName | null} The tool last chosen, which a base may not offer. */
+  wanted = null;
   version = 0;
   hover = -1;
   brush = 28;
+  request = 0;
+  shownKey = "";
 
-  constructor(report) {
+  /** @param {typeof mailbox.report} report @param {Base} base @param {Feed[]} feeds */
+  constructor(report, base, feeds = []) {
     this.report = report;
-    this.root = Object.assign(element("div", "ks ks-board"), { board: this });
-    this.tools = element("div", "ks-strip", this.root);
-    this.row = element("div", "ks-row", this.root);
+    this.base = base;
+    this.feeds = feeds;
+    this.cloud = new Cloud(base.dim, base.points, base.added);
+    this.view = viewOf(base, this.cloud);
+    this.palette = new Palette(base.palette);
     const foot = element("div", "ks-strip ks-foot", this.root);
     this.key = element("div", "ks-key", foot);
-    this.tip = Object.assign(element("div", "ks-tip"), { hidden: true });
     buildCamera(this, foot);
+    buildTools(this);
+    this.buildPanels();
     new ResizeObserver(() => this.redraw()).observe(this.row);
     // The style sheet gives `color` a transition, which is how a change of theme gets noticed.
     this.root.addEventListener("transitionend", () => this.redraw());
@@ -38,31 +76,34 @@ export class Board {
     return this.panels.every((panel) => panel.frameNumber === this.base.frame);
   }
 
-  show(parent, base) {
+  buildPanels() {
+    this.row.replaceChildren();
+    this.panels = Array.from({ length: this.base.panels }, () => new Panel(this));
+    for (const panel of this.panels) listen(this, panel);
+  }
+
+  /** @param {Base} base */
+  replaceBase(base) {
     const old = this.base;
-    if (old?.frame > base.frame) return;
-    if (this.root.parentNode !== parent) parent.replaceChildren(this.root);
     this.base = base;
-    base.palette.clusters = base.palette.clusters.split(" ");
     this.cloud = new Cloud(base.dim, base.points, base.added);
-    if (!views.has(base.data))
-      views.set(base.data, new View(base.dim, base.box ?? this.cloud.box()));
-    this.view = views.get(base.data);
-    if (old?.data !== base.data || this.panels.length !== base.panels) {
-      this.row.replaceChildren();
-      this.panels = Array.from({ length: base.panels }, () => new Panel(this));
-      for (const panel of this.panels) listen(this, panel);
+    this.view = viewOf(base, this.cloud);
+    if (old.data !== base.data || old.panels !== base.panels) {
+      this.buildPanels();
       this.heat = null;
       this.hidden.clear();
-      [this.clusterColours, this.heatColours] = [
-        clusterColours(base.palette),
-        heatColours(base.palette),
-      ];
+      this.palette = new Palette(base.palette);
     }
     if (this.heat) this.heat.stale = true;
     for (const [row, number] of this.hidden) if (number <= base.ack) this.hidden.delete(row);
-    if (["tools", "toolbar", "dim"].some((name) => `${old?.[name]}` !== `${base[name]}`))
-      buildTools(this);
+    if (toolbarOf(old) !== toolbarOf(base)) buildTools(this);
+  }
+
+  /** @param {ParentNode} parent @param {Base} base */
+  show(parent, base) {
+    if (this.base.frame > base.frame) return;
+    if (this.root.parentNode !== parent) parent.replaceChildren(this.root);
+    if (base !== this.base) this.replaceBase(base);
     this.root.style.setProperty("--ks-spare", `${base.spare}px`);
     this.root.classList.toggle("ks-aside", base.aside);
     this.root.dataset.name = base.name;
@@ -71,27 +112,31 @@ export class Board {
     this.redraw();
   }
 
+  /** @param {Feed} feed */
   feed(feed) {
-    if (!this.base || feed.frame > this.base.frame) return void this.feeds.push(feed);
-    if (feed.frame < this.base.frame) return;
-    const newest = (holder) => !(holder?.frame === feed.frame && holder.order > feed.order);
-    const stamp = { frame: feed.frame, order: feed.order };
-    if (feed.heat && newest(this.heat)) {
-      this.heat = { ...feed.heat, ...stamp, sizes: feed.heat.shade.map((shade) => 26 + shade / 6) };
+    const { frame, order, heat, film, state } = feed;
+    if (frame > this.base.frame) return void this.feeds.push(feed);
+    if (frame < this.base.frame) return;
+    /** @param {Partial<Stamp> | null} holder */
+    const newest = (holder) => holder?.frame !== frame || (holder.order ?? 0) <= order;
+    if (heat && newest(this.heat)) {
+      this.heat = { ...heat, frame, order, sizes: heat.shade.map((shade) => 26 + shade / 6) };
       if (this.panels.some((panel) => panel.state.tint === "heat")) this.version++;
     }
-    if (feed.film && newest(this.player)) {
-      Object.assign((this.player ??= new Player(this)), stamp).load(feed.film);
-      for (const panel of this.panels) panel.frameNumber = feed.frame;
+    if (film && newest(this.player)) {
+      this.player ??= new Player(this);
+      configure(this.player, { frame, order }).load(film);
+      for (const panel of this.panels) panel.frameNumber = frame;
     }
-    const panel = this.panels[feed.panel];
+    const panel = feed.panel === undefined ? null : this.panels[feed.panel];
     if (panel && newest(panel.state)) {
-      panel.set({ ...feed.state, ...stamp });
-      panel.frameNumber = feed.frame;
+      panel.set({ ...state, frame, order });
+      panel.frameNumber = frame;
     }
     this.redraw();
   }
 
+  /** @param {Gesture} gesture */
   send(gesture) {
     const number = this.report({ ...gesture, desk: this.base.desk, data: this.base.data });
     if (gesture.type === "delete") {
@@ -107,33 +152,27 @@ export class Board {
     });
   }
 
+  /** @param {number} now */
   draw(now) {
-    const frame = this.panels[0]?.frame;
+    const { base, heat, panels, player, root } = this;
+    const frame = panels[0]?.frame;
     if (!frame?.clientWidth || !frame.clientHeight) return false;
-    const colours = theme(this.root);
+    const colours = theme(root);
     this.view.resize(frame.clientWidth, frame.clientHeight);
     this.cloud.project(this.view);
     // A film that is being replaced may not fit the new points.
-    const playing = this.player?.frame === this.base.frame && this.player.tick(now, colours);
-    const moving = this.panels.map((panel) => panel.draw(now, colours));
-    const tints = this.panels.map((panel) => panel.state.tint);
-    const key = JSON.stringify([
-      this.base.key,
-      colours,
-      tints,
-      this.heat?.name,
-      this.heat?.low,
-      this.heat?.high,
-    ]);
+    const playing = player?.frame === base.frame && player.tick(now, colours);
+    const moving = panels.map((panel) => panel.draw(now, colours));
+    const tints = panels.map((panel) => panel.state.tint);
+    const key = JSON.stringify([base.key, colours, tints, heat?.name, heat?.low, heat?.high]);
     if (key !== this.shownKey) buildKey(this, colours);
     this.shownKey = key;
-    for (const panel of this.panels)
-      panel.root.classList.toggle("ks-busy", panel.frameNumber !== this.base.frame);
-    Object.assign(this.root.dataset, {
-      settled: this.settled,
-      rows: this.base.rows,
-      ack: this.base.ack,
-    });
+    for (const panel of panels) {
+      panel.root.classList.toggle("ks-busy", panel.frameNumber !== base.frame);
+    }
+    root.dataset.settled = `${this.settled}`;
+    root.dataset.rows = `${base.rows}`;
+    root.dataset.ack = `${base.ack}`;
     return playing || moving.includes(true);
   }
 }

@@ -1,29 +1,29 @@
 // A small chart that follows the playhead: what has been played is solid, and the rest is faint.
 
-import { brief, countUpTo, element, setText, stroke, surface, ticks } from "./dom.js";
+/** @import { ChartSpec } from "../payloads.d.ts" */
+/** @import { Context, Theme } from "./dom.js" */
+/** @import { Player } from "./player.js" */
+
+import { configure, element, line, setText, surface } from "./dom.js";
+import { brief, countUpTo, decades, ticks } from "./numbers.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, 10, 6, 18];
 const DASHES = { solid: [], dashed: [6, 4], dotted: [2, 3] };
-const decades = (low, high, most) => {
-  const [first, last] = [Math.ceil(Math.log10(low) - 1e-9), Math.floor(Math.log10(high) + 1e-9)];
-  const step = Math.max(1, Math.ceil((last - first + 1) / most));
-  return Array.from(
-    { length: Math.floor((last - first) / step) + 1 },
-    (_, index) => 10 ** (first + index * step),
-  );
-};
 
 export class Chart {
-  layer = document.createElement("canvas");
+  layer = element("canvas");
+  width = 0;
+  height = 0;
+  stamp = "";
+  time = -1;
 
-  constructor(parent, spec) {
+  /** @param {ParentNode} parent @param {ChartSpec} spec @param {Player} player */
+  constructor(parent, spec, player) {
     this.spec = spec;
+    this.player = player;
     const root = element("figure", "ks-chart", parent);
     element("figcaption", "ks-title", root, spec.title).title = spec.about ?? "";
-    this.canvas = Object.assign(element("canvas", "", root), {
-      role: "img",
-      ariaLabel: spec.title,
-    });
+    this.canvas = configure(element("canvas", "", root), { role: "img", ariaLabel: spec.title });
     const key = element("div", "ks-key", root);
     this.readouts = spec.series.map(({ name, colour, dash = "solid" }) => {
       if (!name) return null;
@@ -32,30 +32,32 @@ export class Chart {
       item.append(name);
       return element("b", "", item);
     });
-    const finite = spec.series
-      .flatMap(({ y }) => [...y])
-      .filter((y) => Number.isFinite(y) && (y > 0 || !spec.log));
+    const values = spec.series.flatMap(({ y }) => [...y]);
+    const finite = values.filter((y) => Number.isFinite(y) && (y > 0 || !spec.log));
+    const least = finite.reduce((a, b) => Math.min(a, b), Infinity);
     this.high = finite.reduce((a, b) => Math.max(a, b), 0) || 1;
-    this.low = spec.log
-      ? Math.min(
-          this.high / 1.2,
-          finite.reduce((a, b) => Math.min(a, b), Infinity),
-        )
-      : 0;
+    this.low = spec.log ? Math.min(this.high / 1.2, least) : 0;
   }
 
-  paint(width, height, player) {
-    const { low, high, spec } = this;
-    const share = (y) =>
-      spec.log ? Math.log(Math.max(y, low) / low) / Math.log(high / low) : y / high;
-    this.x = (time) => LEFT + player.shareOf(time) * (width - LEFT - RIGHT);
-    this.y = (value) => height - BOTTOM - share(value) * (height - TOP - BOTTOM);
+  /** @param {number} time */
+  x(time) {
+    return LEFT + this.player.shareOf(time) * (this.width - LEFT - RIGHT);
+  }
+
+  /** @param {number} value */
+  y(value) {
+    const { low, high, height, spec } = this;
+    const share = spec.log
+      ? Math.log(Math.max(value, low) / low) / Math.log(high / low)
+      : value / high;
+    return height - BOTTOM - share * (height - TOP - BOTTOM);
+  }
+
+  paint() {
+    const { width, height, spec } = this;
     const context = surface(this.layer, width, height);
     for (const { x, y, colour, style, dash = "solid", faint } of spec.series) {
-      Object.assign(context, {
-        strokeStyle: colour,
-        lineWidth: style === "stems" || faint ? 1 : 2,
-      });
+      configure(context, { strokeStyle: colour, lineWidth: style === "stems" || faint ? 1 : 2 });
       context.globalAlpha = style === "stems" ? 0.28 : faint ? 0.55 : 1;
       context.setLineDash(DASHES[dash]);
       context.beginPath();
@@ -69,28 +71,20 @@ export class Chart {
     }
   }
 
-  axes(context, width, height, player, { ink, font }) {
-    const { low, high, spec } = this;
+  /** @param {Context} context @param {Theme} colours */
+  axes(context, { ink, font }) {
+    const { low, high, width, height, spec, player } = this;
     const { first, last, timed } = player.film;
-    Object.assign(context, {
-      font: `11px ${font}`,
-      fillStyle: ink,
-      strokeStyle: ink,
-      textBaseline: "middle",
-    });
-    context.textAlign = "right";
-    for (const value of spec.log && high > 30 * low
-      ? decades(low, high, 4)
-      : ticks(low, high, 3.5)) {
+    configure(context, { font: `11px ${font}`, fillStyle: ink, strokeStyle: ink });
+    configure(context, { textBaseline: "middle", textAlign: "right" });
+    const values = spec.log && high > 30 * low ? decades(low, high, 4) : ticks(low, high, 3.5);
+    for (const value of values) {
       context.globalAlpha = 0.1;
-      stroke(context, [
-        [LEFT, this.y(value)],
-        [width - RIGHT, this.y(value)],
-      ]);
+      line(context, [LEFT, this.y(value)], [width - RIGHT, this.y(value)]);
       context.globalAlpha = 0.7;
       context.fillText(brief(value), LEFT - 4, this.y(value), LEFT - 4);
     }
-    Object.assign(context, { textAlign: "center", globalAlpha: 0.7 });
+    configure(context, { textAlign: "center", globalAlpha: 0.7 });
     const shift = timed ? 0 : 1; // steps are numbered from 1
     const times = player.log
       ? decades(1, last, 6)
@@ -98,26 +92,24 @@ export class Chart {
     for (const time of times) context.fillText(brief(time), this.x(time - shift), height - 8);
   }
 
-  draw(time, player, colours) {
+  /** @param {number} time @param {Theme} colours */
+  draw(time, colours) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const stamp = [width, height, player.log, colours.ink].join();
+    const stamp = [width, height, this.player.log, colours.ink].join();
     if (!width || !height || (stamp === this.stamp && time === this.time)) return;
-    if (stamp !== this.stamp) this.paint(width, height, player);
-    Object.assign(this, { stamp, time });
+    [this.width, this.height] = [width, height];
+    if (stamp !== this.stamp) this.paint();
+    [this.stamp, this.time] = [stamp, time];
     const [context, head] = [surface(this.canvas, width, height), this.x(time)];
     context.globalAlpha = 1;
     context.drawImage(this.layer, 0, 0, width, height);
-    Object.assign(context, { fillStyle: colours.paper, globalAlpha: 0.6 });
+    configure(context, { fillStyle: colours.paper, globalAlpha: 0.6 });
     context.fillRect(head + 1, 0, width, height);
-    this.axes(context, width, height, player, colours);
-    stroke(context, [
-      [head, 0],
-      [head, height - BOTTOM],
-    ]);
+    this.axes(context, colours);
+    line(context, [head, 0], [head, height - BOTTOM]);
     this.spec.series.forEach(({ x, y }, index) => {
-      const value = y[countUpTo(x, time) - 1];
-      if (this.readouts[index])
-        setText(this.readouts[index], Number.isFinite(value) ? brief(value) : "");
+      const [readout, value] = [this.readouts[index], y[countUpTo(x, time) - 1]];
+      if (readout) setText(readout, Number.isFinite(value) ? brief(value) : "");
     });
   }
 }

@@ -1,5 +1,13 @@
 // Small helpers for the page. Text only ever enters it through textContent.
 
+/** @import { Place } from "../payloads.d.ts" */
+/** @typedef {CanvasRenderingContext2D} Context */
+/** @typedef {{ ink: string, paper: string, font: string }} Theme */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {string} [className] @param {ParentNode} [parent] @param {string} [text]
+ */
 export function element(tag, className, parent, text) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -8,6 +16,16 @@ export function element(tag, className, parent, text) {
   return made;
 }
 
+/**
+ * `Object.assign`, with the properties' names and types checked.
+ * @type {<T extends object>(target: T, properties: Partial<NoInfer<T>>) => T}
+ */
+export const configure = Object.assign;
+
+/**
+ * @param {ParentNode} parent @param {string} label @param {string} hint
+ * @param {() => void} onClick
+ */
 export function button(parent, label, hint, onClick) {
   const made = element("button", "ks-button", parent, label);
   made.type = "button";
@@ -16,21 +34,33 @@ export function button(parent, label, hint, onClick) {
   return made;
 }
 
+/** @param {Node} node */
 export function setText(node, text = "") {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** A canvas's context at the screen's resolution, cleared, in CSS pixels. */
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("the browser cannot draw on this canvas");
+  return context;
+}
+
+/**
+ * A canvas's context at the screen's resolution, cleared, in CSS pixels.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ */
 export function surface(canvas, width, height) {
   const ratio = devicePixelRatio;
   const [w, h] = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== w || canvas.height !== h) [canvas.width, canvas.height] = [w, h];
-  const context = canvas.getContext("2d");
+  const context = contextOf(canvas);
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
   context.clearRect(0, 0, width, height);
   return context;
 }
 
+/** @param {Context} context @param {Place[]} path */
 export function stroke(context, path, closed = false) {
   context.beginPath();
   for (const [x, y] of path) context.lineTo(x, y);
@@ -38,43 +68,24 @@ export function stroke(context, path, closed = false) {
   context.stroke();
 }
 
+/** @param {Context} context @param {Place} from @param {Place} to */
+export const line = (context, from, to) => stroke(context, [from, to]);
+
+/** @param {Place} corner @param {Place} opposite */
+export const rectangle = ([x0, y0], [x1, y1]) => [
+  [x0, y0],
+  [x1, y0],
+  [x1, y1],
+  [x0, y1],
+];
+
+/** @param {Place[]} path */
+export const endOf = (path) => path[path.length - 1];
+
+/** @param {Element} node @returns {Theme} */
 export function theme(node) {
   const style = getComputedStyle(node);
   return { ink: style.color, paper: style.backgroundColor, font: style.fontFamily };
 }
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
-export function figure(value, digits = 3) {
-  const size = Math.abs(value);
-  if (size !== 0 && (size >= 1e15 || size < 1e-6)) return value.toExponential(digits - 1);
-  return value.toLocaleString("en-US", {
-    maximumSignificantDigits: Math.min(21, Math.max(digits, size.toFixed(0).length)),
-  });
-}
-
-export const brief = (value) =>
-  value >= 1e4 && value < 1e15
-    ? value.toLocaleString("en-US", { notation: "compact" })
-    : figure(value);
-
-/** How many of the sorted values are at most `limit`. */
-export function countUpTo(values, limit) {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** Round values from low to high, about `count` of them. */
-export function ticks(low, high, count) {
-  const rough = (high - low) / count;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10, 20].find((factor) => factor * power >= rough);
-  const first = Math.ceil(low / step);
-  const length = Math.min(40, Math.floor(high / step) - first + 1) || 0;
-  return Array.from({ length }, (_, index) => (first + index) * step + 0);
-}

@@ -1,35 +1,52 @@
 // The entry point: routes each of Python's payloads to whatever draws it.
 
+/** @import { Base, Component, Feed, Payload } from "../payloads.d.ts" */
+
 import { unpack } from "./arrays.js";
 import { Board } from "./board.js";
 import { showButtons } from "./buttons.js";
+import { configure, element } from "./dom.js";
 import { connect, report, reported } from "./mailbox.js";
 
+/** @type {Map<string, Board>} */
 const boards = new Map();
+/** @type {Map<string, Feed[]>} Feeds that overtook their board's first base. */
+const early = new Map();
 
 const styled = new Promise((resolve) => {
-  const href = new URL("board.css", import.meta.url);
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+  const { href } = new URL("board.css", import.meta.url);
+  const link = configure(element("link"), { rel: "stylesheet", href });
   link.onload = link.onerror = resolve;
   document.head.append(link);
 });
 
-function boardNamed(name) {
-  if (!boards.has(name)) boards.set(name, new Board(report));
-  return boards.get(name);
+/** @param {ParentNode} parent @param {Base} base */
+function showBoard(parent, base) {
+  const board = boards.get(base.name) ?? new Board(report, base, early.get(base.name));
+  boards.set(base.name, board);
+  early.delete(base.name);
+  board.show(parent, base);
 }
 
+/** @param {Feed} feed */
+function feedBoard(feed) {
+  const board = boards.get(feed.name);
+  if (board) board.feed(feed);
+  else early.set(feed.name, [...(early.get(feed.name) ?? []), feed]);
+}
+
+/** @param {string} desk */
 function settled(desk) {
-  const shown = [...boards.values()].filter((b) => b.root.isConnected && b.base?.desk === desk);
+  const shown = [...boards.values()].filter((b) => b.root.isConnected && b.base.desk === desk);
   return shown.every((board) => board.settled && board.base.ack >= reported());
 }
 
-export async function receive(component) {
-  const { data, parentElement } = component;
-  if (data.kind === "mailbox") return connect(component);
-  const [payload] = await Promise.all([unpack(data), styled]);
-  if (data.kind === "buttons") return showButtons(parentElement, payload, settled);
-  const board = boardNamed(data.name);
-  if (data.kind === "board") board.show(parentElement, payload);
-  else board.feed(payload);
+/** @param {Component} component */
+export async function receive({ data, parentElement, setStateValue }) {
+  if (data.kind === "mailbox") return connect(data, setStateValue);
+  const [unpacked] = await Promise.all([unpack(data), styled]);
+  const payload = /** @type {Payload} */ (unpacked);
+  if (payload.kind === "buttons") showButtons(parentElement, payload, settled);
+  else if (payload.kind === "board") showBoard(parentElement, payload);
+  else feedBoard(payload);
 }

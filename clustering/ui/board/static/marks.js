@@ -1,13 +1,21 @@
 // What lies over the points. Each kind of mark has its own shape, so none relies on colour.
 
-import { stroke } from "./dom.js";
+/** @import { MarkName, Place } from "../payloads.d.ts" */
+/** @import { Context, Theme } from "./dom.js" */
+/** @typedef {{ colour?: string, label?: string, size?: number, to?: Place, age?: number }} Look */
+/** @typedef {(context: Context, colours: Theme, at: Place, look?: Look) => void} Mark */
+/** @typedef {{ path: Place[], closed?: boolean, radius?: number }} Sketch */
 
+import { configure, endOf, line, stroke } from "./dom.js";
+
+/** @param {Context} context @param {Place} at @param {number} radius */
 function ring(context, [x, y], radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
   context.stroke();
 }
 
+/** @param {Place} at @param {number} r */
 const diamond = ([x, y], r) => [
   [x, y - r],
   [x + r, y],
@@ -15,17 +23,18 @@ const diamond = ([x, y], r) => [
   [x - r, y],
 ];
 
-/** Draws twice, first wide in the paper's colour, so that the mark stands out from the points. */
+/**
+ * Draws twice, first wide in the paper's colour, so that the mark stands out from the points.
+ * @param {Context} context @param {Theme} colours @param {number} width @param {() => void} draw
+ */
 function outlined(context, { ink, paper }, width, draw) {
-  for (const [strokeStyle, lineWidth] of [
-    [paper, width + 2.5],
-    [ink, width],
-  ]) {
-    Object.assign(context, { strokeStyle, lineWidth });
-    draw();
-  }
+  configure(context, { strokeStyle: paper, lineWidth: width + 2.5 });
+  draw();
+  configure(context, { strokeStyle: ink, lineWidth: width });
+  draw();
 }
 
+/** @type {Record<MarkName, Mark>} */
 export const MARKS = {
   center(context, colours, at, { colour = colours.paper, label = "", size = 9 } = {}) {
     outlined(context, colours, 1.8, () => stroke(context, diamond(at, size), true));
@@ -34,20 +43,16 @@ export const MARKS = {
     context.stroke();
     MARKS.name(context, colours, at, { label, size });
   },
-  name(context, colours, at, { label, size = 12 }) {
-    Object.assign(context, {
-      font: `700 ${size + 3}px ${colours.font}`,
-      textAlign: "left",
-      lineJoin: "round",
-    });
-    Object.assign(context, { strokeStyle: colours.paper, fillStyle: colours.ink, lineWidth: 3.5 });
+  name(context, { ink, paper, font }, at, { label = "", size = 12 } = {}) {
+    configure(context, { font: `700 ${size + 3}px ${font}`, textAlign: "left", lineJoin: "round" });
+    configure(context, { strokeStyle: paper, fillStyle: ink, lineWidth: 3.5 });
     context.strokeText(label, at[0] + size, at[1] - size / 2);
     context.fillText(label, at[0] + size, at[1] - size / 2);
   },
   ghost(context, colours, at, { to, size = 9 } = {}) {
     context.setLineDash([3, 3]);
     outlined(context, colours, 1.3, () => {
-      if (to) stroke(context, [at, to]);
+      if (to) line(context, at, to);
       stroke(context, diamond(at, size - 1), true);
     });
     context.setLineDash([]);
@@ -57,21 +62,15 @@ export const MARKS = {
   },
   gone(context, colours, [x, y], { size = 6 } = {}) {
     outlined(context, colours, size / 2.6, () => {
-      stroke(context, [
-        [x - size, y - size],
-        [x + size, y + size],
-      ]);
-      stroke(context, [
-        [x - size, y + size],
-        [x + size, y - size],
-      ]);
+      line(context, [x - size, y - size], [x + size, y + size]);
+      line(context, [x - size, y + size], [x + size, y - size]);
     });
   },
   chosen(context, colours, [x, y]) {
     outlined(context, colours, 1.5, () => context.strokeRect(x - 5.5, y - 5.5, 11, 11));
   },
   big(context, colours, at) {
-    Object.assign(context, { strokeStyle: colours.ink, lineWidth: 4 });
+    configure(context, { strokeStyle: colours.ink, lineWidth: 4 });
     ring(context, at, 2);
   },
   flash(context, colours, at, { age = 0 } = {}) {
@@ -81,17 +80,14 @@ export const MARKS = {
   },
 };
 
+/** @param {Context} context @param {Theme} colours @param {Sketch} sketch */
 export function drawSketch(context, colours, { path, closed, radius }) {
   context.save();
-  Object.assign(context, { strokeStyle: colours.ink, fillStyle: colours.ink, lineWidth: 1.2 });
+  configure(context, { strokeStyle: colours.ink, fillStyle: colours.ink, lineWidth: 1.2 });
   if (radius) {
-    ring(context, path.at(-1), radius);
-    Object.assign(context, {
-      lineWidth: 2 * radius,
-      lineCap: "round",
-      lineJoin: "round",
-      globalAlpha: 0.14,
-    });
+    ring(context, endOf(path), radius);
+    configure(context, { lineWidth: 2 * radius, lineCap: "round", lineJoin: "round" });
+    context.globalAlpha = 0.14;
   } else context.setLineDash([5, 4]);
   stroke(context, path, closed);
   context.globalAlpha = 0.08;

@@ -1,60 +1,76 @@
 // The strips above and below a board's panels: the tools, the key, and the camera's buttons.
 
-import { button, element, surface } from "./dom.js";
-import { TOOLS } from "./gestures.js";
+/** @import { ToolName } from "../payloads.d.ts" */
+/** @import { Board } from "./board.js" */
+/** @import { Theme } from "./dom.js" */
+
+import { button, configure, element, surface } from "./dom.js";
 import { MARKS } from "./marks.js";
 import { savePicture } from "./picture.js";
+import { TOOLS } from "./tools.js";
 
+/** @param {Board} board */
 export function buildTools(board) {
   const { tools, base } = board;
   tools.replaceChildren();
   tools.hidden = !base.toolbar;
   const group = element("div", "ks-group", tools);
   const buttons = base.tools.map((name) =>
-    button(group, TOOLS[name].label, TOOLS[name].hint, () => choose((board.wanted = name))),
+    button(group, TOOLS[name].label, TOOLS[name].hint, () => {
+      board.wanted = name;
+      choose(name);
+    }),
   );
   const sizer = element("label", "ks-field", tools, "Size");
-  const slider = Object.assign(element("input", "", sizer), {
-    type: "range",
-    min: 6,
-    max: 90,
-    value: board.brush,
-  });
+  const slider = element("input", "", sizer);
+  configure(slider, { type: "range", min: "6", max: "90", value: `${board.brush}` });
   slider.addEventListener("input", () => (board.brush = slider.valueAsNumber));
   const hint = element("span", "ks-hint", tools);
+  /** @param {ToolName} name */
   function choose(name) {
-    const tool = TOOLS[(board.tool = board.root.dataset.tool = name)];
-    buttons.forEach((each, index) => each.setAttribute("aria-pressed", base.tools[index] === name));
+    const tool = TOOLS[name];
+    board.tool = board.root.dataset.tool = name;
+    for (const [index, each] of buttons.entries()) {
+      each.setAttribute("aria-pressed", `${base.tools[index] === name}`);
+    }
     sizer.hidden = !tool.sized;
     const camera = `${tool.drag ? "Shift-drag" : "Drag"} to ${base.dim === 3 ? "turn" : "pan"}.`;
     hint.textContent = `${tool.hint}. ${name === "look" ? "" : camera}`;
   }
-  choose(base.tools.includes(board.wanted) ? board.wanted : base.tools[0]);
+  choose(base.tools.find((name) => name === board.wanted) ?? base.tools[0]);
 }
 
+/** @param {Board} board @param {Theme} colours */
 export function buildKey(board, colours) {
   const { key, base, heat } = board;
   key.replaceChildren();
   if (heat && board.panels.some((panel) => panel.state.tint === "heat")) {
     const item = element("span", "ks-item", key, `${heat.name}: ${heat.low}`);
-    element("span", "ks-ramp", item).style.background =
-      `linear-gradient(90deg, ${base.palette.heat})`;
+    const ramp = element("span", "ks-ramp", item);
+    ramp.style.background = `linear-gradient(90deg, ${base.palette.heat})`;
     item.append(heat.high);
   }
   for (const [kind, text] of base.key) {
     const item = element("span", "ks-item", key);
-    if (kind)
-      MARKS[kind](surface(element("canvas", "", item), 20, 20), colours, [10, 10], {
-        size: kind === "gone" ? 4.5 : 7,
-      });
+    if (kind) {
+      const context = surface(element("canvas", "", item), 20, 20);
+      MARKS[kind](context, colours, [10, 10], { size: kind === "gone" ? 4.5 : 7 });
+    }
     item.append(text);
   }
 }
 
+/** @param {Board} board @param {ParentNode} parent */
 export function buildCamera(board, parent) {
   const group = element("div", "ks-group ks-small", parent);
-  const control = (label, hint, act) =>
-    button(group, label, hint, () => (act(), board.redraw())).setAttribute("aria-label", hint);
+  /** @param {string} label @param {string} hint @param {() => void} act */
+  const control = (label, hint, act) => {
+    const made = button(group, label, hint, () => {
+      act();
+      board.redraw();
+    });
+    made.setAttribute("aria-label", hint);
+  };
   control("+", "Zoom in", () => board.view.magnify(1.5));
   control("−", "Zoom out", () => board.view.magnify(1 / 1.5));
   control("Fit", "Fit all points in view", () => board.view.fit(board.cloud.box(board.base.live)));

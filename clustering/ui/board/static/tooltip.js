@@ -1,12 +1,19 @@
 // The label beside the row under the pointer.
 
-import { figure, setText } from "./dom.js";
+/** @import { Place } from "../payloads.d.ts" */
+/** @import { Board } from "./board.js" */
+/** @import { Panel } from "./panel.js" */
 
+import { setText } from "./dom.js";
+import { figure } from "./numbers.js";
+
+/** @param {Board} board */
 export function hideTip(board) {
   board.hover = -1;
   board.tip.hidden = true;
 }
 
+/** @param {Board} board @param {Panel} panel @param {Place} at */
 export function showTip(board, panel, [x, y]) {
   const { base, heat, hover: row, tip } = board;
   tip.hidden = row < 0;
