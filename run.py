@@ -75,6 +75,11 @@ def lint() -> None:
     for tool, *words in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
         call(str(BIN / tool), *words)
     call(str(BIN / "lint-imports"))
+    npm = shutil.which("npm")
+    if not npm:
+        sys.exit("Checking the JavaScript needs Node.js 26 or later, and npm is not on the PATH.")
+    once("package-lock.json", ROOT / "node_modules", npm, "ci", "--no-audit", "--no-fund")
+    call(npm, "run", "--silent", "lint")
 
 
 def main(arguments: "list[str]") -> None:
