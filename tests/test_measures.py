@@ -37,7 +37,7 @@ def test_histograms_are_right_on_few_outcomes_and_wrong_on_many():
 
 
 def test_the_expected_cost_of_seeding_is_exact_on_three_points():
-    found = quality.seeding_ratio(problem_of(np.array([[0.0], [1], [3]]), 2), 1)
+    found = quality.seeding_ratio(problem_of(np.array([[0.0], [1], [3]]), 2), np.log(0.5), 1)
     assert (found.kind, found.value) == ("exact", pytest.approx((0.1 * 4 + 0.9 * 1) / 0.5))
 
 

@@ -43,14 +43,18 @@ def ratio(log_above: float, log_below: float) -> float:
 
 def reference_log_cost(problem: Problem) -> float:
     """The cost to compare with: the optimum's on tiny inputs, and otherwise a thorough search's."""
-    return log_cost(
-        problem, METHODS["exact" if problem.n <= EXACT_ROWS else "cheapest"].fit(problem)
-    )
+    if problem.n <= EXACT_ROWS:
+        return log_cost(problem, METHODS["exact"].fit(problem))
+    # A search on small data is quick, and now and then misses the best by a percent.
+    seeds = range(problem.seed, problem.seed + min(4, 1 + 100_000 // (problem.n * problem.k)))
+    return min(log_cost(problem, METHODS["cheapest"].fit(replace(problem, seed=s))) for s in seeds)
 
 
-def seeding_ratio(problem: Problem, runs: int, progress: Progress = unwatched) -> Estimate:
-    """D^ℓ-sampling's expected cost over the reference; exact on tiny inputs."""
-    points, best = problem.points, reference_log_cost(problem)
+def seeding_ratio(
+    problem: Problem, best: float, runs: int, progress: Progress = unwatched
+) -> Estimate:
+    """D^ℓ-sampling's expected cost over `best`; exact on tiny inputs."""
+    points = problem.points
     if len(points) <= EXACT_ROWS:
         outcomes = exact_distribution(points, problem.k, ell=problem.metric.ell).items()
         return Estimate.exact(

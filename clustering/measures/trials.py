@@ -8,7 +8,7 @@ import numpy as np
 from clustering.core import Floats, Ints, Problem, Progress, Solution, generator, unwatched
 from clustering.measures.estimate import Rate
 from clustering.measures.matching import RESHUFFLE, compare
-from clustering.methods.interface import Guarantee, Method, Update
+from clustering.methods.interface import Method, Update
 from clustering.methods.race import race_seeds
 from clustering.methods.transform import OnCoreset
 
@@ -85,7 +85,7 @@ def deletion_trials(
 def _effect(method: Method, update: Update, old: Solution, new: Solution) -> tuple[float, ...]:
     """The centers replaced, their mean shift, and the share of the rows that changed cluster."""
     gone = None
-    if method.guarantee is Guarantee.CENTERS:  # its outcome is a set of rows, not of places
+    if method.guarantee.of_rows:  # its outcome is a set of rows, not of places
         before, after = update.before.keys[old.seeds], update.after.keys[new.seeds]
         if not (gone := len(set(before.tolist()) - set(after.tolist()))):
             return 0, 0, 0

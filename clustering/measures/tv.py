@@ -5,6 +5,7 @@ is the chance that one of them is picked. Each run adds up the chances along its
 than count picks, which is unbiased and far less noisy.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -69,6 +70,11 @@ def set_tv(kept: Floats, lost: Floats, k: int, metric: Metric, seed: int, runs: 
     both, count = for_passes(np.vstack([kept, lost])), len(kept)
     paths = samples(both[:count], k, metric, seed, runs)
     return mean_of(-np.expm1(log_avoidance(both, count, rows, k, metric)) for rows in paths)
+
+
+def uniform_tv(n: int, lost: int, k: int) -> float:
+    """For k uniform rows of n: the chance that one of so many `lost` rows is among them."""
+    return 1 - math.prod(max(n - lost - j, 0) / (n - j) for j in range(min(k, n)))
 
 
 def influence(X: ArrayLike, k: int, *, ell: float = 2.0, seed: int = 0, runs: int = 64) -> Estimate:

@@ -25,6 +25,7 @@ class _OnlineDoubling(Refitting):
 class Doubling(Method):
     label = "KMeans at each doubling"
     about = "Refitted from scratch at k, 2k, 4k, … rows."
+    ell = 2
     streams_only = True
     arrivals = limits.ROWS
 

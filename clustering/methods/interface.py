@@ -11,13 +11,23 @@ lazy from clustering.methods.online.refit import Refitting
 lazy from clustering.methods.online.rows import Online, Rows
 
 
+class MethodError(ValueError):
+    """A user's method raised, or returned something that is no clustering."""
+
+
 class Guarantee(Enum):
     """What is known of the TV distance between a method's results before and after an edit."""
 
     CENTERS = auto()  # its centers are a D^ℓ sample, so the TV is that of the sample
     SEEDS = auto()  # only its seeds are: the TV is the chance that it restarts from elsewhere
     CORESET = auto()  # the coreset's TV bounds that of the centers from above
+    UNIFORM = auto()  # its centers are rows, all equally likely, so the TV has a closed form
     NONE = auto()
+
+    @property
+    def of_rows(self) -> bool:
+        """Whether the result is a set of rows, whose average sensitivity is exactly k/n."""
+        return self in (Guarantee.CENTERS, Guarantee.UNIFORM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +72,7 @@ class Method:
     about: ClassVar[str]
     guarantee: ClassVar[Guarantee] = Guarantee.NONE
     order_free: ClassVar[bool] = False  # whether the order of the rows is promised not to matter
+    ell: ClassVar[float | None] = None  # the ℓ that it always works at, if it has one
     random: ClassVar[bool] = True  # whether the seed matters
     numbered: ClassVar[bool] = False  # whether a refit keeps its clusters' numbers
     streams_only: ClassVar[bool] = False  # whether its result means something only for a stream
@@ -84,6 +95,10 @@ class Method:
     def stream_limit(self, problem: Problem) -> int:
         """`arrivals`, where that depends on the problem."""
         return self.arrivals
+
+    def seconds(self, problem: Problem) -> float:
+        """Roughly how long a fit takes, if that is known to be long."""
+        return 0.0
 
     def title(self, ell: float) -> str:
         """The label, with the options that set it apart."""

@@ -37,6 +37,7 @@ class Sequential(Method):
     label = "Sequential k-means"
     about = "Each arrival pulls its nearest center."
     random = False
+    ell = 2
     streams_only = True
     arrivals = 20_000
 

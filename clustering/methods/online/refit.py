@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from clustering.core import Floats, Solution
-from clustering.methods.interface import Method, Update
+from clustering.core import NOISE, Floats, Solution
+from clustering.methods.interface import Method, MethodError, Update
 from clustering.methods.online.rows import Online, Rows
 from clustering.methods.solvers.moves import centers_of
+
+# Many methods need some rows before they work at all. Up to so many, and while more are on their
+# way, one that has yet to succeed holds no clusters.
+_WARM_UP = 200
 
 
 class Refitting(Online):
@@ -16,10 +20,12 @@ class Refitting(Online):
         self._method, self._state = method, None
         self._problem = rows.problem(k, slice(0, 0))
         self._found: Solution | None = None
+        self._started = False
 
     @property
     def centers(self) -> Floats:
-        return centers_of(self._problem, self._fit())
+        found = self._fit()
+        return centers_of(self._problem, found) if found.clusters else self._problem.points[:0]
 
     @property
     def solution(self) -> Solution | None:
@@ -44,7 +50,17 @@ class Refitting(Online):
 
     def _fit(self) -> Solution:
         if self._found is None:
-            self._found = self._method.result(self._problem, self._state)
+            try:
+                self._found = self._method.result(self._problem, self._state)
+                self._started = True
+            except MethodError:
+                if (
+                    self._started
+                    or self._problem.n > _WARM_UP
+                    or self.rows.seen == self.rows.stored
+                ):
+                    raise
+                self._found = Solution.partition(np.full(self._problem.n, NOISE))
             self.rebuilds += not self._method.follows_edits
             self.work += self._problem.n * self.k * self._found.n_iter  # Lloyd's passes, if known
         return self._found
