@@ -24,13 +24,15 @@ lazy from clustering.reports.text import printable, report_text
 lazy from clustering.server.launch import launch
 
 _HELP = """\
-usage: kstable [FILE] [Streamlit options]
+usage: kstable [FILE] [--method FILE.py]... [--time-limit SECONDS] [Streamlit options]
        kstable inspect FILE [options]
 
 See how stable a clustering is.
 
   kstable                  open the app; Streamlit's options pass through, as in --server.port 8600
   kstable FILE             open the app on a file
+  kstable --method my.py   show your own f(X, k, rng), or a built-in by name, beside the paper's;
+                           --time-limit stops a call that takes longer (default: 20 seconds)
   kstable inspect FILE     say whether the file's clusters can be trusted (see its --help)
   kstable --version        print the version"""
 

@@ -5,6 +5,7 @@ import math
 import streamlit as st
 
 from clustering.engine import catalog, results
+from clustering.engine.sensitivities import best_log_cost
 from clustering.measures.quality import seeding_ratio
 from clustering.methods.table import SOLVERS
 from clustering.ui.algorithms import comparison, coresets, sampling, solving
@@ -36,11 +37,12 @@ with controls.row("algorithms"):
         heading.name(scene := coresets.large_enough(scene))
         controls.settings_menu(workspace, ["size", "eps", "solver", "ell", "seed"])
     else:
-        controls.setting(workspace, "ell", width=215)
-        controls.settings_menu(
-            workspace,
-            ["seed", *{"table": ["size", "eps", "n_init"], "solvers": ["k"]}.get(tab, [])],
-        )
+        if tab == "table":
+            trials = controls.trials(scene)
+        else:
+            controls.setting(workspace, "ell", width=215)
+        more = {"table": ["ell", "size", "eps", "solver", "n_init"], "solvers": ["k"]}.get(tab, [])
+        controls.settings_menu(workspace, ["seed", *more])
 
 if tab == "sampling":
     heading.say(
@@ -51,7 +53,7 @@ if tab == "sampling":
     runs = 64 if scene.rows * settings.k <= 1_000_000 else 8
     found = wait_for(
         results.key(scene, "ratio"),
-        lambda p: seeding_ratio(results.problem(scene), runs, p),
+        lambda p: seeding_ratio(results.problem(scene), best_log_cost(scene), runs, p),
         "Costing the seeds…",
     )
     exact = found.kind == "exact"
@@ -98,7 +100,6 @@ elif tab == "accuracy":
     )
 else:
     heading.say(
-        "What each algorithm costs, and how much one deletion moves it",
-        "All on the same data, with the same k, ℓ and seeds.",
+        "What each method costs, and how much one deletion moves it", "Lower left is better."
     )
-    comparison.league(scene)
+    heading.say(*comparison.finding(comparison.compare_all(scene, trials)))

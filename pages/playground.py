@@ -41,7 +41,8 @@ with controls.row("more") if more else st.container(key="unseen-more"):
         listed = ["left", "right", "ell", "seed", *dict.fromkeys(options)]
         controls.settings_menu(workspace, listed, "Methods")
 
-spare = 398 if more else 525 if detailed else 310
+measured = bool({settings.left, settings.right} & set(catalog.own())) and not detailed
+spare = (398 if more else 525 if detailed else 310) + 100 * measured
 board = boards.Boards(
     "playground", workspace, 2, tint, tools=TOOLS if more else TOOLS[:1], toolbar=more, spare=spare
 )
@@ -63,3 +64,5 @@ for found in tvs.of_rows(scene, tvs.lead(scene)):
 if detailed:
     edits.details(scene)
 board.finish()
+if measured:
+    edits.measured(scene)

@@ -5,9 +5,17 @@ import streamlit as st
 
 from clustering.core import generator
 from clustering.engine import catalog
+from clustering.methods.interface import Guarantee
 from clustering.ui.algorithms import coresets
 from clustering.ui.runtime import session
-from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
+from clustering.ui.sensitivity import (
+    deletions,
+    enumeration,
+    influence,
+    pitfalls,
+    sweeps,
+    warm_start,
+)
 from clustering.ui.widgets import controls, shell, words
 
 TABS = {
@@ -16,7 +24,6 @@ TABS = {
     "sweeps": "The theorems",
     "pitfalls": "Pitfalls",
 }
-SUBJECTS = {"race": "D^ℓ-sampling", "coreset": "the coreset"}
 SWEEPS = {
     "n": "rows n",
     "k": "clusters k",
@@ -26,6 +33,7 @@ SWEEPS = {
 }
 PITFALLS = {
     "reruns": "just fix the seed",
+    "warm": "start from the old centers",
     "histograms": "compare two histograms",
     "jitter": "drop the coreset's jitter",
     "lloyd": "take the TV of Lloyd's means",
@@ -42,12 +50,25 @@ if tab == "rows":
     usual = 256 if scene.rows * settings.k <= 200_000 else 16 if scene.rows > 300_000 else 64
     with bar:
         controls.setting(workspace, "k", width=165)
-        whose = controls.menu("Of", SUBJECTS, "whose", width=185)
-        runs = controls.amount("Runs", (2, 16, 64, 256, 2_048), f"runs-{usual}", usual, width=150)
-        more = ["size", "eps"] * (whose == "coreset")
+        subjects = controls.titles(scene, ["race", "coreset", *catalog.names()])
+        subjects |= {"race": "D^ℓ-sampling", "coreset": "The coreset"}
+        own = settings.right if settings.right in catalog.own() else None
+        whose = controls.menu("Of", subjects, "whose", own, width=260)
+        method = catalog.coreset(scene) if whose == "coreset" else catalog.method(scene, whose)
+        has_tv = method.guarantee not in (Guarantee.NONE, Guarantee.SEEDS)
+        if has_tv:
+            runs = controls.amount(
+                "Runs", (2, 16, 64, 256, 2_048), f"runs-{usual}", usual, width=150
+            )
+        else:
+            runs = controls.trials(scene)
+        more = [option for option in method.options if option != "solver"]
         controls.settings_menu(workspace, ["ell", "seed", *more])
-    method = catalog.coreset(scene) if whose == "coreset" else catalog.method(scene, whose)
-    influence.row_influence(workspace, heading, method, runs)
+    if has_tv:
+        influence.row_influence(workspace, heading, method, runs)
+    else:
+        heading.say(f"How much does one deletion move {subjects[whose]}?")
+        deletions.real_deletions(workspace, heading, whose, runs)
 
 elif tab == "exact":
     live = np.flatnonzero(scene.live())
@@ -101,6 +122,8 @@ else:
             f"With the same seed {same} of deletions change the centers; with a coupling {coupled}",
             "A fixed seed ties randomness to places in a running sum, and a deletion shifts those.",
         )
+    elif pitfall == "warm":
+        heading.say(*warm_start.two_histories(workspace))
     elif pitfall == "histograms":
         naive = words.percent(pitfalls.histograms(scene))
         heading.say(

@@ -1,11 +1,17 @@
 """Runs a page's script without a browser."""
 
+import base64
+import json
 import re
 from pathlib import Path
 
+import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from clustering.data.dataset import Dataset
 from clustering.data.history import History
+from clustering.data.scene import Scene, Settings
+from clustering.ui.board.transport import ARRAYS
 from clustering.ui.runtime.session import MAIN, Session, Workspace
 
 PAGES = Path(__file__).parents[1] / "pages"
@@ -24,6 +30,12 @@ def _script():
     shell.begin(page)
     with patch("streamlit.page_link"):  # there is no navigation to link into
         st.session_state["facts"] = runpy.run_path(str(PAGES / f"{page}.py")).get("facts")
+
+
+def scene_of(points, standardize=False, **settings):
+    n, d = points.shape
+    data = Dataset("test", points, tuple("abcde"[:d]), np.arange(n), n, standardize)
+    return Scene(data, Settings(**{"k": 3, "size": 12} | settings))
 
 
 class App:
@@ -45,3 +57,20 @@ class App:
         for component in self.test.get("bidi_component"):
             assert not re.search(r"[ \[-](NaN|Infinity)", str(component.proto)), page
         return text
+
+    def sent(self, part):
+        """That part of every payload that the last page sent to its boards."""
+        texts = (each.proto.json for each in self.test.get("bidi_component"))
+        payloads = (json.loads(text, object_hook=_unpack) for text in texts)
+        return [payload[part] for payload in payloads if part in payload]
+
+    def states(self):
+        """What each panel shows in the end."""
+        return dict(zip(self.sent("panel"), self.sent("state"), strict=True))
+
+
+def _unpack(value):
+    if "$array" not in value:
+        return value
+    content = ARRAYS.peek(value["token"]) if "token" in value else base64.b64decode(value["base64"])
+    return np.frombuffer(content, value["$array"])

@@ -3,10 +3,16 @@
 import numpy as np
 import pytest
 
+import clustering as c
+from clustering.core.keys import content_keys
 from clustering.core.problem import NOISE, Problem
+from clustering.engine import opening, results, sensitivities
 from clustering.measures.matching import compare
+from clustering.methods.solvers.moves import centers_of
 from clustering.methods.table import METHODS, resolve
+from clustering.server.launch import prepare
 from tests.helpers import blobs, odd_inputs, solutions
+from tests.pages import App
 
 pytestmark = pytest.mark.parametrize("name", METHODS)
 
@@ -47,7 +53,8 @@ def test_rows_at_one_place_are_one_cluster(name, n):
 
 
 def test_with_k_above_n_each_row_is_its_own_cluster(name):
-    assert sorted(METHODS[name].fit(Problem.of(blobs(4, 2), 9)).labels) == [0, 1, 2, 3]
+    labels = METHODS[name].fit(Problem.of(blobs(4, 2), 9)).labels
+    assert sorted(labels) == ([NOISE] * 4 if name == "density" else [0, 1, 2, 3])  # it takes no k
 
 
 def test_results_repeat_and_ignore_deleted_rows(name):
@@ -67,3 +74,45 @@ def test_what_the_table_promises_of_order_and_seeds_holds(name):
     reseeded = [compare(first, method.fit(Problem.of(X, 6, seed=s))).moved for s in range(1, 9)]
     assert reordered == 0 or not method.order_free
     assert method.random or not any(reseeded)
+
+
+@pytest.fixture
+def opened(name, tmp_path, monkeypatch):
+    """Points with duplicates, and the scene that `kstable FILE --method NAME` opens on them."""
+    X = rows_for(name, np.random.default_rng(2).random((150, 2)).round(1) * [1, 1.3])
+    np.save(tmp_path / "points.npy", X)
+    monkeypatch.setattr(opening, "given", None)
+    prepare([str(tmp_path / "points.npy"), "--method", name])
+    return X, opening.given.with_settings(k=4, seed=5, left=name)
+
+
+def test_the_command_line_the_page_and_python_give_the_same_clusters(name, opened):
+    (X, scene), found = opened, c.fit(opened[0], 4, name, seed=5)
+    app = App(scene)
+    app.show("playground")
+    for state in app.states().values():
+        assert np.array_equal(state["labels"], found.labels.astype(np.uint8))
+        assert len(state["centers"]) == len(found.centers)
+    assert np.array_equal(results.fit(scene, METHODS[name]).centers, found.centers)
+    assert np.array_equal(results.problem(scene).points, X)
+
+
+def test_a_stream_ends_on_the_offline_result_unless_history_matters(name, opened):
+    (X, scene), method = opened, resolve(name, size=12)
+    X, keys = X[:40], content_keys(X)[:40]
+    last = c.replay(X, 4, algorithm=name, seed=5, keys=keys, size=12).at(len(X))
+    assert 0 < len(last) <= 4 or name == "density"
+    if not method.follows_edits:
+        problem = Problem.of(X, 4, 2, scene.settings.seed, keys)
+        assert np.array_equal(last, centers_of(problem, method.fit(problem)))
+
+
+def test_the_page_and_python_measure_the_same_sensitivity(name, opened):
+    X, scene = opened
+    shown = sensitivities.job(scene, METHODS[name], 4)[1](lambda _: None)
+    found = c.sensitivity(X, 4, name, trials=4, seed=5)
+    for figure in ("reshuffles", "moved", "cost"):
+        assert vars(getattr(shown, figure)) == vars(getattr(found, figure))
+    assert np.array_equal(
+        found.trials.rows, c.sensitivity(X, 4, "race", trials=4, seed=5).trials.rows
+    )

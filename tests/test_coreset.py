@@ -6,10 +6,13 @@ import pytest
 
 import clustering as c
 from clustering.core.distances import Metric
+from clustering.core.keys import content_keys
+from clustering.engine import catalog, results
 from clustering.measures.coreset_tv import average_bound
 from clustering.methods.coreset import importance
 from clustering.methods.transform import OnCoreset
 from tests.helpers import assert_rate, blobs, problem_of, solutions
+from tests.pages import scene_of
 
 X = np.array([[0.0, 0], [1, 0.2], [3, 1], [3.3, 4], [-2, 2.1], [1.4, -1], [9, 9]])
 RUNS = 1200
@@ -121,3 +124,15 @@ def test_deleting_everything_leaves_an_empty_coreset():
 def test_bad_arguments(options, cause):
     with pytest.raises(ValueError, match=cause):
         c.cluster_coreset(X, 2, **{"size": 5, **options})
+
+
+@pytest.mark.parametrize("solver", ["descent", "swap"])
+def test_python_and_the_playground_give_the_same_centers_through_deletions(solver):
+    points = blobs(400, 6, spread=2)
+    for seed in range(8):
+        scene, gone = scene_of(points, k=5, size=40, seed=seed, solver=solver), []
+        options = {"size": 40, "seed": seed, "solver": solver, "keys": content_keys(points)}
+        for row in (7, int(results.seeds(scene)[1]), 300, 8):
+            shown = results.fit(scene, catalog.method(scene, "coreset")).centers
+            np.testing.assert_allclose(c.cluster_coreset(points, 5, deleted=gone, **options), shown)
+            scene, gone = scene.edited([row]), [*gone, row]

@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 
 from clustering.data import storage
-from clustering.data.dataset import Dataset
-from clustering.data.scene import Scene, Settings
 from clustering.engine import catalog, results
 from clustering.engine.cache import Cache
 from clustering.measures.streams import ORDERS
 from clustering.methods.table import SOLVERS
 from clustering.ui.runtime import gestures
 from tests.helpers import blobs, odd_inputs
-from tests.pages import App
+from tests.pages import App, scene_of
 
 INPUTS = odd_inputs() | {
     "ordinary": blobs(60, 3),
@@ -45,11 +43,14 @@ CONTROLS = {
     "algorithms": {
         "algorithms-tab": ["sampling", "clocks", "solvers", "coreset", "accuracy", "table"],
         "solver": list(SOLVERS),
+        "trials-20": [2],
     },
     "sensitivity": {
         "sensitivity-tab": ["rows", "exact", "sweeps", "pitfalls"],
         "sweep": ["n", "k", "ell", "size", "eps"],
-        "pitfall": ["reruns", "histograms", "jitter", "lloyd"],
+        "pitfall": ["reruns", "warm", "histograms", "jitter", "lloyd"],
+        "whose": catalog.names(),
+        "trials-20": [2],
         "of-500": [10],
         "of-5000": [10],
     },
@@ -64,12 +65,6 @@ CONTROLS = {
         "inspect-tint": ["cluster", "confidence", "influence"],
     },
 }
-
-
-def scene_of(points, standardize=False, **settings):
-    n, d = points.shape
-    data = Dataset("test", points, tuple("abcde"[:d]), np.arange(n), n, standardize)
-    return Scene(data, Settings(**{"k": 3, "size": 12} | settings))
 
 
 def any_of(rng, options):

@@ -11,13 +11,14 @@ given: Scene | None = None  # from the command line
 
 
 @cache
-def _example() -> Scene:
+def example() -> Scene:
+    """The airports."""
     return Scene(from_source("airports"))
 
 
 def opening_scene() -> Scene:
     """What every visitor starts on."""
-    return given or _example()
+    return given or example()
 
 
 def scene_in(name: str, content: bytes, settings: Settings) -> Scene:

@@ -12,13 +12,14 @@ from clustering.engine import catalog, results
 from clustering.engine.jobs import refine
 from clustering.measures.coreset_tv import row_bounds, set_bound
 from clustering.measures.estimate import Estimate
-from clustering.measures.tv import row_tvs, set_tv
+from clustering.measures.tv import row_tvs, set_tv, uniform_tv
 from clustering.methods.interface import Guarantee, Method
 from clustering.methods.transform import OnCoreset
 
 # What it is that changes, when the TV distance is the chance of a change.
 SUBJECTS = {
     Guarantee.CENTERS: "the centers",
+    Guarantee.UNIFORM: "the centers",
     Guarantee.SEEDS: "the race's seeds",
     Guarantee.CORESET: "the coreset",
 }
@@ -40,6 +41,10 @@ def _refine(
     scene: Scene, method: Method, what: Hashable, runs: int, *sets: Floats
 ) -> Iterator[Estimate]:
     asked = results.problem(scene)
+    if method.guarantee is Guarantee.UNIFORM:
+        n, lost = sum(map(len, sets)), len(sets[1]) if sets[1:] else 1
+        tv = uniform_tv(n, lost, asked.k)
+        return iter([Estimate.exact(tv if sets[1:] else np.full(n, tv))])
     coreset = (method.size, method.eps) if isinstance(method, OnCoreset) else ()
     estimator = _ESTIMATORS[bool(coreset), len(sets)]
     batch = partial(estimator, *sets, asked.k, *coreset, asked.metric, asked.seed)

@@ -11,11 +11,11 @@ from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
+from clustering.engine.sensitivities import best_log_cost
 from clustering.measures.coreset_tv import average_bound
 from clustering.measures.estimate import Rate
 from clustering.measures.quality import (
     ratio,
-    reference_log_cost,
     theorem_size,
     worst_errors,
 )
@@ -69,7 +69,7 @@ def stages(
         heavy[shown.rows.searchsorted(rows)] = weights
         only: Payload = {"live": heavy > 0, "sizes": payloads.sizes(heavy, 1.0, 5.0)}
         near = shown.picture(seeds) | {"centers": [], "seeds": payloads.marks(shown.drawn, seeds)}
-        excess = ratio(asked.log_cost(centers), reference_log_cost(asked))
+        excess = ratio(asked.log_cost(centers), best_log_cost(scene))
         times = words.number(excess)
         n, m = asked.n, len(state.coreset.rows)
         film = [

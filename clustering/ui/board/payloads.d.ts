@@ -37,7 +37,6 @@ export interface Base {
   box?: Box;
   /** How many rows are live. */
   rows: number;
-  firstCluster: number;
   firstAdded: number;
   axes: Axis[];
   cells: boolean;
@@ -64,6 +63,10 @@ export interface State {
   slots?: number[];
   /** Each row's slot, or 255 for none. */
   labels?: Uint8Array | null;
+  /** Each row's cluster, if there are more clusters than slots. */
+  clusterOf?: Int32Array;
+  /** Whether each row has the colour of its nearest center. */
+  voronoi?: boolean;
   sizes?: Uint8Array | null;
   live?: Uint8Array;
   seeds?: Place[];
@@ -106,6 +109,9 @@ export interface TrackSpec {
   arrivals: number;
   times: Int32Array;
   opened: Int32Array;
+  /** What `opened` counts, such as "center". */
+  opens: string;
+  voronoi: boolean;
   causes: Float32Array;
   centers: Float32Array;
   slots: Uint8Array;
@@ -119,7 +125,6 @@ export interface TrackSpec {
 /** `watched` holds the places in the stream of the rows that are drawn. */
 export type StreamSpec = { arrivals: number; watched: Int32Array; tracks: TrackSpec[] };
 
-/** A view may keep fields of its own in a film. The board ignores them. */
 export type Film = { id: string; start?: number; charts: ChartSpec[] } & (
   | { slides: Slide[] }
   | StreamSpec

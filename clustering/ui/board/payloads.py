@@ -58,7 +58,6 @@ def base(
     return found | {
         "data": data.digest,
         "rows": int(live.sum()),
-        "firstCluster": 0,
         "firstAdded": data.file_rows,
         "dim": dim,
         "axes": drawn.axes(data.columns),
@@ -73,9 +72,9 @@ def base(
     }
 
 
-def colours(labels: Ints, numbers: Ints) -> np.ndarray:
-    """Each row's colour as a byte. Past the last cluster colour, they repeat."""
-    return np.append(numbers % limits.K, NO_CLUSTER).astype(np.uint8).take(labels)
+def colours(numbers: Ints) -> np.ndarray:
+    """The colours of clusters, or of noise, as bytes. Past the last colour, they repeat."""
+    return np.where(numbers == NOISE, NO_CLUSTER, numbers % limits.K).astype(np.uint8)
 
 
 def clusters(drawn: Drawing, found: Solution, numbers: Ints | None = None) -> Payload:
@@ -85,7 +84,10 @@ def clusters(drawn: Drawing, found: Solution, numbers: Ints | None = None) -> Pa
     state: Payload = {"centers": centers, "slots": numbers[: len(centers)].tolist()}
     if numbers.max(initial=0) >= limits.K:
         state["clusterOf"] = renumbered(found.labels, numbers)
-    return state | {"labels": colours(found.labels, numbers), "voronoi": found.voronoi}
+    return state | {
+        "labels": colours(np.append(numbers, NOISE)).take(found.labels),
+        "voronoi": found.voronoi,
+    }
 
 
 def on_all_rows(scene: Scene, found: Solution) -> Solution:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.core import Solution
+from clustering.core import NOISE, Solution
 from clustering.core.keys import first_distinct
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, tvs
@@ -52,7 +52,7 @@ def _last_change(scene: Scene, method: Method, counted: Tally) -> Payload:
     so_far = counted.reshuffles
     note = "Counting reshuffles" if so_far is None else words.count(so_far, "reshuffle")
     note += f" in {words.count(len(scene.edits), 'edit')}"
-    if method.guarantee is Guarantee.CENTERS:
+    if method.guarantee.of_rows:
         note += f"; {words.count(change.replaced, 'center')} just replaced"
     return state | {"note": note}
 
@@ -74,6 +74,8 @@ def picture(workspace: Workspace, panel: int, patient: bool = False) -> Payload:
     counted = tally(scene, method, methods[0], patient)
     state |= payloads.clusters(drawn, payloads.on_all_rows(scene, found), counted.numbers)
     state["message"] = _message(scene, method, found)
+    if not found.voronoi and (noise := np.count_nonzero(found.labels == NOISE)):
+        state["title"] += f" · {noise:,} noise, in grey"
     if method.guarantee is Guarantee.SEEDS:
         state["seeds"] = payloads.marks(drawn, results.problem(scene).points[found.seeds])
     if scene.edits:

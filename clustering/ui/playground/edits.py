@@ -8,11 +8,13 @@ from clustering.core import checkpoint
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results, tvs
 from clustering.engine.cache import NOTES
+from clustering.engine.sensitivities import usual_trials
 from clustering.measures.estimate import Estimate
 from clustering.measures.quality import ratio
 from clustering.methods.interface import Guarantee, Method
 from clustering.reports.palette import ACCENTS
-from clustering.ui.widgets import charts, controls, words
+from clustering.ui.algorithms import comparison
+from clustering.ui.widgets import charts, controls, shell, words
 from clustering.ui.widgets.charts import Series, axis
 
 _CHARTED = 100
@@ -57,7 +59,7 @@ def _column(scene: Scene, method: Method) -> list[str]:
     for tv in (_tv(scene, method, "edit"), _tv(scene, method, "total")):
         cells.append(f"{words.chance(tv)} ({tv.kind}{whose})" if tv else "no guarantee")
     replaced = f"{change.replaced} of {found.clusters}" if len(found.centers) else "it has none"
-    if method.guarantee is not Guarantee.CENTERS and change.replaced:
+    if not method.guarantee.of_rows and change.replaced:
         replaced += f", by {words.number(change.shift * results.unit(scene), 2)} on average"
     moved = f"{change.moved:,} ({words.percent(change.share)})"
     return [*cells, replaced, moved, words.cost(results.log_cost(scene, method))]
@@ -123,3 +125,24 @@ def details(scene: Scene) -> None:
         )
         origin = {"measure": _MEASURES[measure], "seed": scene.settings.seed}
         charts.chart("edits", series, x, y, origin, height=160)
+
+
+def measured(scene: Scene) -> None:
+    """Both methods' sensitivity and cost on the data as it was loaded, from the same trials."""
+    whole = scene.at(0) if len(scene.data.raw) > 1 else scene
+    if len(results.live(whole)) < 2:
+        return
+    trials, entries = usual_trials(whole), []
+    for name in dict.fromkeys([scene.settings.left, scene.settings.right]):
+        try:
+            results.fit(scene, catalog.method(scene, name))
+        except ValueError:  # its board says why
+            continue
+        try:
+            entries.append(comparison.entry(whole, name, trials))
+        except ValueError as error:
+            shell.notice(str(error))
+    if entries:
+        where = "these rows" if whole is scene else "the unedited rows"
+        first = f"Estimates from {trials} random deletions from {where}"
+        st.container(key="comparison").markdown(comparison.table(entries, first))

@@ -1,4 +1,4 @@
-"""Four obvious ways to get or to measure stability, and how each fails."""
+"""Obvious ways to get or to measure stability, and how each fails."""
 
 from collections.abc import Mapping
 from dataclasses import replace

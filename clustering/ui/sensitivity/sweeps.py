@@ -11,9 +11,10 @@ import streamlit as st
 from clustering.core import Problem, Progress, part_of
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
+from clustering.engine.sensitivities import best_log_cost
 from clustering.measures.coreset_tv import average_bound, row_bounds
 from clustering.measures.estimate import Rate
-from clustering.measures.quality import mean_ratio, reference_log_cost
+from clustering.measures.quality import mean_ratio
 from clustering.measures.trials import Trials, coreset_change_rate, deletion_trials
 from clustering.methods.table import METHODS
 from clustering.methods.transform import OnCoreset
@@ -108,7 +109,7 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
         return coreset_change_rate(case, asked, count, progress), formula, cost.value, cost.stderr
 
     def run(progress: Progress) -> list[tuple[Rate, float, float, float]]:
-        best = reference_log_cost(asked)
+        best = best_log_cost(scene)
         return [one(case, best, part_of(progress, i, len(cases))) for i, case in enumerate(cases)]
 
     key = results.key(scene, "coreset-sweep", setting, count, method)

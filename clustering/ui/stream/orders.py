@@ -15,7 +15,7 @@ from clustering.measures.trials import subset
 from clustering.methods.interface import Guarantee, Method
 from clustering.reports.palette import ACCENTS, THEORY
 from clustering.ui.runtime.waiting import wait_for
-from clustering.ui.widgets import charts, words
+from clustering.ui.widgets import charts, shell, words
 from clustering.ui.widgets.charts import Series, axis
 
 _LENGTH = 600  # every algorithm gets the same streams, so the slowest sets their length
@@ -64,7 +64,7 @@ def _measure(scene: Scene, method: Method, n: int, progress: Progress) -> Runs:
 
 def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
     marks, series = streams.checkpoints(n, 40), []
-    for panel, name in enumerate(pair):
+    for panel, name in enumerate(name for name in pair if name in found):
         opened = found[name].opened
         low, high = np.quantile(opened, [0.05, 0.95], axis=0)
         label, mean = f"{found[name].title}, {len(opened)} orders", opened.mean(axis=0)
@@ -105,9 +105,15 @@ def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, Runs]:
         return wait_for(key, partial(_measure, scene, method, n), label)
 
     left, right = st.columns(2, gap="large")
-    with left:
-        _bands(asked, n, {name: measured(name) for name in pair}, pair)
-    found = {name: measured(name) for name in methods}
+    found = dict[str, Runs]()
+    for name in dict.fromkeys([*pair, *methods]):
+        try:
+            found[name] = measured(name)
+        except ValueError as error:
+            shell.notice(str(error))
+        if name == pair[1]:
+            with left:
+                _bands(asked, n, found, pair)
     with right:
         _frontier(asked, n, found, pair)
     return found

@@ -12,7 +12,9 @@ from clustering.engine import results, traces
 from clustering.engine.cache import RESULTS
 from clustering.measures import streams
 from clustering.methods.interface import Method
+from clustering.methods.kmeans import KMeans
 from clustering.methods.online.replay import Trace
+from clustering.methods.warm import Warm
 from clustering.reports.palette import ACCENTS, THEORY
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
@@ -57,19 +59,24 @@ def _track(
     count, points = len(found.times), stream.points
     kept = streams.checkpoints(count, _CHANGES) - 1 if count > _CHANGES else np.arange(count)
     times, centers = found.times[kept], [found.centers[index] for index in kept]
+    own = [found.solutions[index] for index in kept]
+    if by_labels := any(each and len(each.centers) == 0 for each in own):
+        centers = [points[:0]] * len(kept)
     watched = _watched(len(points))
     colours = streams.colouring(stream, watched[watched < found.arrivals], found, kept, progress)
     track = {
         "arrivals": found.arrivals,
         "times": times,
+        "opens": "mean" if by_labels else "center",
+        "voronoi": not any(own),
         "opened": np.cumsum(found.opened)[kept],
         "causes": drawn.of(points[times - 1]),
         "centers": drawn.of(np.vstack(centers)),
-        "slots": np.concatenate(colours.numbers).astype(np.uint8),
+        "slots": payloads.colours(np.concatenate(colours.numbers)),
         "centerStarts": np.cumsum([0, *map(len, centers)]),
-        "onArrival": colours.on_arrival.astype(np.uint8),
+        "onArrival": payloads.colours(colours.on_arrival),
         "switchRows": np.concatenate(colours.rows),
-        "switchLabels": np.concatenate(colours.labels).astype(np.uint8),
+        "switchLabels": payloads.colours(np.concatenate(colours.labels)),
         "switchStarts": np.cumsum([0, *map(len, colours.rows)]),
     }
     return track, kept, np.cumsum(colours.moved)
@@ -94,8 +101,9 @@ def _film(scene: Scene, order: str, methods: Sequence[Method], progress: Progres
         opened.append(line(so_far, times, style="steps", **look))
         moved.append(line(np.append(switches, switches[-1]), times, style="steps", **look))
         mean = np.append(found.work_so_far[kept], found.operations) / times
-        work.append(line(found.work[kept], times[:-1], colour=ACCENTS[index], style="stems"))
-        work.append(line(mean, times, **look))
+        if method.streams or isinstance(method, KMeans | Warm):  # no other tells its work
+            work.append(line(found.work[kept], times[:-1], colour=ACCENTS[index], style="stems"))
+            work.append(line(mean, times, **look))
     for curve, label, dash in (
         (streams.change_floor, "floor", "dashed"),
         (streams.paper_expectation, "paper's", "dotted"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from html import escape
 from typing import Any, Literal
 
 import numpy as np
@@ -35,7 +36,12 @@ class Series:
     def traces(self) -> list[dict[str, Any]]:
         """Its Plotly traces."""
         x, y, style = np.asarray(self.x).tolist(), np.asarray(self.y, float), self.style
-        trace: dict[str, Any] = {"type": "scatter", "name": self.name, "x": x, "y": y.tolist()}
+        trace: dict[str, Any] = {
+            "type": "scatter",
+            "name": escape(self.name, False),
+            "x": x,
+            "y": y.tolist(),
+        }
         if style in ("bars", "hatched"):
             pattern = {
                 "shape": "/" if style == "hatched" else "",
@@ -113,25 +119,36 @@ def download_table(label: str, columns: Columns, name: str) -> None:
     download(f"{label} (CSV)", content, f"{name}.csv", type="tertiary", size="small")
 
 
+def draw(
+    name: str,
+    series: Sequence[Series],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    *,
+    height: int = 400,
+    layout: Mapping[str, Any] | None = None,
+    **more: Any,
+) -> None:
+    """Draw a chart."""
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
+    frame = {"xaxis": x, "yaxis": y, "legend": legend, "showlegend": True, "dragmode": False}
+    frame |= {"margin": {"l": 0, "r": 10, "t": 10, "b": 0}, **(layout or {})}
+    figure = {"data": [trace for each in series for trace in each.traces()], "layout": frame}
+    described = f"{y['title']['text']} against {x['title']['text']}".strip()
+    st.plotly_chart(
+        figure, height=height, config=_CONFIG, key=f"chart-{name}", alt=described, **more
+    )
+
+
 def chart(
     name: str,
     series: Sequence[Series],
     x: dict[str, Any],
     y: dict[str, Any],
     origin: Mapping[str, Any],
-    *,
-    height: int = 400,
-    layout: Mapping[str, Any] | None = None,
-    **more: Any,
+    **options: Any,
 ) -> None:
     """Draw a chart, with a button for its data. `origin` holds the seeds and settings behind it."""
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
-    frame = {"xaxis": x, "yaxis": y, "legend": legend, "showlegend": True, "dragmode": False}
-    frame |= {"margin": {"l": 0, "r": 10, "t": 10, "b": 0}, **(layout or {})}
-    figure = {"data": [trace for each in series for trace in each.traces()], "layout": frame}
+    draw(name, series, x, y, **options)
     titles = x["title"]["text"], y["title"]["text"]
-    described = f"{titles[1]} against {titles[0]}".strip()
-    st.plotly_chart(
-        figure, height=height, config=_CONFIG, key=f"chart-{name}", alt=described, **more
-    )
     download_table("Download this chart's data", partial(_columns, series, *titles, origin), name)

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering import limits
 from clustering.data.scene import Scene
-from clustering.engine import catalog
+from clustering.engine import catalog, sensitivities
 from clustering.methods.table import SOLVERS
 from clustering.ui.runtime import session
 from clustering.ui.runtime.session import Workspace
@@ -133,6 +133,12 @@ def menu(label: str, options: Mapping[Any, str], key: str, default: Any = None, 
 def amount(label: str, options: Iterable[int], key: str, default: int, **more: Any) -> int:
     """A `menu` of whole numbers."""
     return menu(label, {number: f"{number:,}" for number in options}, key, default, **more)
+
+
+def trials(scene: Scene) -> int:
+    """The menu for the number of deletions that a method is measured by."""
+    usual = sensitivities.usual_trials(scene)
+    return amount("Trials", sensitivities.TRIALS, f"trials-{usual}", usual, width=140)
 
 
 def needs_rows(workspace: Workspace, heading: Any, least: int = 1) -> None:

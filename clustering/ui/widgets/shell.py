@@ -10,8 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering.data import storage
 from clustering.data.scene import Scene
+from clustering.engine import catalog
 from clustering.engine.cache import NOTES
 from clustering.engine.opening import opening_scene
+from clustering.methods.interface import Method
 from clustering.ui.board.component import MAILBOX, mailbox
 from clustering.ui.runtime import gestures, session
 from clustering.ui.runtime.waiting import yield_to_clicks
@@ -36,6 +38,16 @@ def begin(page: str) -> None:
     if (scene.digest, scene.settings) != (start.digest, start.settings) and (link := _link(scene)):
         address["scene"] = link
     mailbox(visitor.ack, address)
+    if catalog.own():
+        with st.container(key="unseen-watch"):
+            _reload_on_save([catalog.method(scene, name) for name in catalog.own()])
+
+
+@st.fragment(run_every=1)
+def _reload_on_save(shown: list[Method]) -> None:
+    """Draw the page again once a method's file has changed."""
+    if shown != [catalog.method(opening_scene(), name) for name in catalog.own()]:
+        st.rerun()
 
 
 def text(content: str, style: str = "ks-small-print") -> None:

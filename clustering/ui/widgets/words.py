@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
-from clustering.measures.estimate import Estimate
+from clustering.measures.estimate import Estimate, Rate
 from clustering.wording import count as count
 
 TERMS = {
@@ -41,6 +41,23 @@ def percent(share: float, digits: int = 2) -> str:
     if 0.995 <= share < 1 - 1e-9:
         return f"{min(share, 0.999):.1%}"
     return f"{number(100 * share, digits)}%"
+
+
+def share(found: Estimate) -> str:
+    """A measured share with its standard error."""
+    return percent(found.value) + f" ± {percent(found.stderr, 1)}" * (0 < found.stderr < math.inf)
+
+
+def factor(found: Estimate) -> str:
+    """A measured ratio with its standard error, if that shows in the digits given."""
+    if found.value >= 100:
+        return number(found.value)
+    return f"{found.value:.2f}" + f" ± {found.stderr:.2f}" * (0.005 <= found.stderr < math.inf)
+
+
+def hits(found: Rate) -> str:
+    """Such as "3 of 20"."""
+    return f"{found.hits:,} of {found.trials:,}"
 
 
 def chance(found: Estimate) -> str:

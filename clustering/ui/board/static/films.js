@@ -91,15 +91,15 @@ class Track {
 
   /** @param {number} time @param {number} arrived @param {Panel} panel */
   show(time, arrived, panel) {
-    const { title, about, accent, arrivals, times } = this.spec;
+    const { title, about, accent, arrivals, times, opens, voronoi } = this.spec;
     const due = countUpTo(times, time);
     if (due !== this.applied) this.apply(due, panel);
     const opened = this.spec.opened[due - 1] ?? 0;
     const stopped = time > arrivals ? `, stopped at ${figure(arrivals)} rows` : "";
-    const note = `${figure(opened)} center${opened === 1 ? "" : "s"} opened${stopped}`;
+    const note = `${figure(opened)} ${opens}${opened === 1 ? "" : "s"} opened${stopped}`;
     const { picture, labels } = this;
     const count = Math.min(arrived, labels.length);
-    panel.set({ ...picture, title, about, accent, labels, note, count });
+    panel.set({ ...picture, title, about, accent, labels, voronoi, note, count });
   }
 }
 

@@ -129,11 +129,11 @@ export class Panel {
     let gliding = false;
     for (const [slot, glide] of this.glides) {
       const at = view.project(this.place(glide, now));
-      const colour = heated ? colours.paper : palette.clusters[slot];
+      const colour = heated ? colours.paper : palette.clusters[slot % palette.clusters.length];
       gliding ||= apart(at, view.project(glide.to)) > UNSEEN_PX;
-      centers.set(slot, { at, colour, label: `${slot + base.firstCluster}`, size });
+      centers.set(slot, { at, colour, label: `${slot}`, size });
     }
-    if (base.cells && state.labels && !heated) {
+    if (base.cells && state.voronoi && !heated) {
       drawCells(context, view, [...centers.values()], colours);
     }
     this.paintLayer();

@@ -5,7 +5,7 @@
 /** @import { Sketch } from "./marks.js" */
 
 /**
- * An event, as ui/gestures.py reads it.
+ * An event, as ui/runtime/gestures.py reads it.
  * @typedef {{ type: "delete", row: number }
  *   | { type: "add", at: Place }
  *   | { type: "move", row: number, at: Place }

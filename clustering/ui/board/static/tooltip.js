@@ -20,9 +20,11 @@ export function showTip(board, panel, [x, y]) {
   if (row < 0) return;
   const loaded = base.points.length / base.dim;
   const id = row < loaded ? (base.ids?.[row] ?? row) : base.firstAdded + row - loaded;
-  const label = panel.state.labels?.[row] ?? 255;
-  const lines = [`Row ${id}${label < 255 ? `, cluster ${label + base.firstCluster}` : ""}`];
-  if (heat?.values[row] !== undefined) {
+  const { labels, clusterOf } = panel.state;
+  const cluster =
+    labels?.[row] === 255 ? "in no cluster" : `cluster ${(clusterOf ?? labels)?.[row]}`;
+  const lines = [labels?.[row] === undefined ? `Row ${id}` : `Row ${id}, ${cluster}`];
+  if (heat && Number.isFinite(heat.values[row])) {
     lines.push(heat.stale ? "Estimating…" : heat.tip.replace("{}", figure(heat.values[row], 2)));
   }
   const place = board.cloud.at(row);
