@@ -193,5 +193,5 @@ def finding(entries: list[Entry]) -> tuple[str, str]:
     )
     return (
         heading,
-        "Lower left is better. For what a warm start gives up, see Sensitivity, Pitfalls.",
+        ("They cost within 5% of the best, and a deletion moves at most 1% of their rows."),
     )

@@ -87,7 +87,10 @@ def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, s
     x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, dtick=1)
     y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
     origin = {"first seed": asked.seed, "rows": n}
-    charts.chart("frontier", dots, x, y, origin, height=430)
+    shares = {"entrywidth": 0.5, "entrywidthmode": "fraction", "font": {"size": 12}}
+    charts.chart(
+        "frontier", dots, x, y, origin, height=430, layout={"legend": charts.LEGEND | shares}
+    )
 
 
 def many_orders(scene: Scene, pair: tuple[str, str]) -> dict[str, Runs]:

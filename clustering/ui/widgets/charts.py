@@ -17,6 +17,7 @@ Style = Literal["dots", "diamonds", "line", "dashed", "dotted", "bars", "hatched
 Columns = Callable[[], Mapping[str, Any]]  # a table that is made only if it is asked for
 
 PAIR: tuple[Style, Style] = ("dots", "diamonds")  # ours, and what it is compared with
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 
 
@@ -130,8 +131,7 @@ def draw(
     **more: Any,
 ) -> None:
     """Draw a chart."""
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
-    frame = {"xaxis": x, "yaxis": y, "legend": legend, "showlegend": True, "dragmode": False}
+    frame = {"xaxis": x, "yaxis": y, "legend": LEGEND, "showlegend": True, "dragmode": False}
     frame |= {"margin": {"l": 0, "r": 10, "t": 10, "b": 0}, **(layout or {})}
     figure = {"data": [trace for each in series for trace in each.traces()], "layout": frame}
     described = f"{y['title']['text']} against {x['title']['text']}".strip()
