@@ -196,3 +196,16 @@ def test_damaged_files_give_a_result_or_a_message():
     rng = random.Random(0)
     for data in fuzz_reader.samples() * 20:
         fuzz_reader.check(fuzz_reader.damaged(data, rng))
+
+
+def test_damaged_parquet_metadata_never_ends_the_process():
+    sink = io.BytesIO()
+    pd.DataFrame({"a": ["x", "y"], "l": [[1, 2], [3]]}).to_parquet(sink, row_group_size=1)
+    whole, refused = sink.getvalue(), 0
+    footer = len(whole) - 8 - int.from_bytes(whole[-8:-4], "little")
+    for at in range(footer, footer + 600):
+        try:
+            read_table(whole[:at] + b"\0" + whole[at + 1 :])
+        except ValueError:
+            refused += 1
+    assert refused > 100

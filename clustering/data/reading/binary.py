@@ -16,8 +16,17 @@ from clustering.data.reading.values import spell
 
 
 def read_parquet(data: bytes) -> Table:
-    about = ParquetFile(pa.BufferReader(data)).metadata
+    return build_table(*parquet_columns(data))
+
+
+def parquet_columns(data: bytes) -> tuple[list[pa.ChunkedArray], list[str]]:
+    """The columns, as numbers or as text, and their names. Sizes are checked first."""
+    file = ParquetFile(pa.BufferReader(data), pre_buffer=True)
+    about = file.metadata
     check_shape(about.num_rows, about.num_columns)
+    # Asking for no rows makes Arrow check each column's metadata, and raise if that is damaged.
+    # `group.column`, below, would abort the whole process instead.
+    next(file.reader.iter_batches(0, range(about.num_row_groups)), None)
     schema = [about.schema.column(j) for j in range(about.num_columns)]
     groups = [about.row_group(i) for i in range(about.num_row_groups)]
     parts = [group.column(j) for group in groups for j in range(about.num_columns)]
@@ -31,7 +40,7 @@ def read_parquet(data: bytes) -> Table:
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
     check_unpacked(sum(_spelled_size(c) for column in table.columns for c in column.chunks))
-    return build_table([_plain(column) for column in table.columns], table.column_names)
+    return [_plain(column) for column in table.columns], table.column_names
 
 
 def _spelled_size(cells: pa.Array) -> int:
