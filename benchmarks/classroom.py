@@ -31,7 +31,7 @@ _WATCHING = 8.0  # playback, which needs nothing from the server
 class _Student:
     def __init__(self, socket: ClientConnection, url: str, recipe: Recipe) -> None:
         self.socket, self.url, self.digest = socket, url, from_source(recipe).digest
-        self.query, self.mailbox = link(recipe).partition("?")[2], ""
+        self.query, self.mailbox, self.session = link(recipe).partition("?")[2], "", ""
         self.deleted, self.faults, self.fetched = 0, 0, set[str]()
 
     async def ask(self, page: str, feeds: int, delete: bool = False) -> tuple[float, float]:
@@ -41,7 +41,7 @@ class _Student:
         if delete:
             self.deleted += 1
             queue = [{"type": "random", "desk": "main", "number": self.deleted}]
-            state = json.dumps({"events": {"client": "student", "queue": queue}})
+            state = json.dumps({"events": {"session": self.session, "queue": queue}})
             message.rerun_script.widget_states.widgets.add(id=self.mailbox, json_value=state)
         start, shown = time.perf_counter(), 0.0
         await self.socket.send(message.SerializeToString())
@@ -56,7 +56,9 @@ class _Student:
                 await asyncio.to_thread(self._fetch, token)
             payload = json.loads(text)
             if payload["kind"] == "mailbox":
-                self.mailbox = element.bidi_component.id
+                self.mailbox, self.session = element.bidi_component.id, payload["session"]
+                scene = payload["scenes"][-1]["id"]  # a browser fetches it without waiting
+                asyncio.get_running_loop().run_in_executor(None, self._keep, scene)
             elif payload["kind"] == "board":
                 self.faults += payload["data"] != self.digest or payload["ack"] != self.deleted
             elif payload["kind"] == "feed" and payload["order"] == feeds:
@@ -64,8 +66,14 @@ class _Student:
         self.faults += not shown
         return shown, time.perf_counter() - start
 
+    def _get(self, path: str) -> None:
+        build_opener(ProxyHandler({})).open(f"{self.url}/kstable/{path}").read()
+
+    def _keep(self, scene: str) -> None:
+        self._get(f"kept/{self.session}/{scene}")
+
     def _fetch(self, token: str) -> None:
-        build_opener(ProxyHandler({})).open(f"{self.url}/kstable/arrays/{token}").read()
+        self._get(f"arrays/{token}")
         self.fetched.add(token)
 
 

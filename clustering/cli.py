@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TextIO
 lazy import tomllib
 lazy from importlib import metadata
 
@@ -20,8 +20,10 @@ lazy from clustering.data.scene import Scene, Settings
 lazy from clustering.engine.inspector import Inspector
 lazy from clustering.reports import html as exports
 lazy from clustering.reports.html import Report
-lazy from clustering.reports.text import printable, report_text
+lazy from clustering.reports.saving import check_outputs, write_whole
+lazy from clustering.reports.text import report_text
 lazy from clustering.server.launch import launch
+lazy from clustering.wording import printable
 
 _HELP = """\
 usage: kstable [FILE] [--method FILE.py]... [--time-limit SECONDS] [Streamlit options]
@@ -88,11 +90,23 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _say(text: str, stream: TextIO | None) -> None:
+    """Write to a stream. If its reader, such as `head`, has gone, the work goes on without it."""
+    if stream is not None:
+        encoding = stream.encoding or "utf-8"
+        try:
+            print(
+                text.encode(encoding, "replace").decode(encoding), end="", file=stream, flush=True
+            )
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 class _Status:
     """Progress on standard error: a line that updates on a terminal, else a line for each stage."""
 
     def __init__(self) -> None:
-        self._live, self._shown = sys.stderr.isatty(), ""
+        self._live, self._shown = bool(sys.stderr and sys.stderr.isatty()), ""
 
     def stage(self, label: str) -> Progress:
         def update(done: float) -> None:
@@ -106,8 +120,7 @@ class _Status:
 
     def _show(self, text: str) -> None:
         if text != self._shown:
-            sys.stderr.write(f"\r{text:{len(self._shown)}}\r" if self._live else f"{text}\n")
-            sys.stderr.flush()
+            _say(f"\r{text:{len(self._shown)}}\r" if self._live else f"{text}\n", sys.stderr)
             self._shown = text
 
 
@@ -116,16 +129,13 @@ def _run(args: list[str]) -> int:
     try:
         text = _inspect(_parser().parse_args(args), status)
         status.clear()
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding), flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _say(f"{text}\n", sys.stdout)
     except KeyboardInterrupt:
         status.clear()
         return 130
     except (ValueError, OSError, MemoryError) as error:
         status.clear()
-        print(f"kstable: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
+        _say(f"kstable: error: {printable(str(error) or 'out of memory')}\n", sys.stderr)
         return 2
     return 0
 
@@ -139,37 +149,13 @@ def _inspect(options: argparse.Namespace, status: _Status) -> str:
     outputs = [
         (Path(n).expanduser(), w) for n, w in zip(names, writers, strict=True) if n is not None
     ]
-    _check_outputs(Path(options.file).expanduser(), [path for path, _ in outputs])
+    check_outputs(Path(options.file).expanduser(), [path for path, _ in outputs])
     report = _examine(options, status)
     for path, writer in outputs:
-        try:
-            path.write_bytes(writer(report))
-        except OSError as error:
-            raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+        write_whole(path, writer(report))
     if options.json:
         return json.dumps(exports.summary(report), indent=2, allow_nan=False)
     return report_text(report)
-
-
-def _check_outputs(source: Path, paths: list[Path]) -> None:
-    """Refuse, before any work, what could not be written or would destroy something."""
-
-    def same(one: Path, other: Path) -> bool:
-        if one.exists() and other.exists():
-            return one.samefile(other)
-        return os.path.realpath(one) == os.path.realpath(other)
-
-    for place, path in enumerate(paths):
-        if same(path, source):
-            raise ValueError(f"Will not overwrite the input file {path}; choose another name.")
-        if any(same(path, earlier) for earlier in paths[:place]):
-            raise ValueError(f"Two outputs would both go to {path}; choose another name.")
-        if path.is_dir():
-            raise ValueError(f"Cannot write {path}: it is a folder.")
-        if not path.parent.is_dir():
-            raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise ValueError(f"Cannot write {path}: permission denied.")
 
 
 def _examine(options: argparse.Namespace, status: _Status) -> Report:

@@ -1,6 +1,7 @@
 """The stated limits. Input past one is refused before any work is done on it."""
 
 FILE_BYTES = 300 * 2**20
+KEPT_BYTES = 150 * 2**20  # of points and cells, for a browser to keep and to hand back
 UNPACKED_BYTES = 1024 * 2**20
 ROWS = 5_000_000
 GENERATED_ROWS = 1_000_000

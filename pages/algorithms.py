@@ -4,6 +4,8 @@ import math
 
 import streamlit as st
 
+from clustering import limits
+from clustering.core import generator
 from clustering.engine import catalog, results
 from clustering.engine.sensitivities import best_log_cost
 from clustering.measures.quality import seeding_ratio
@@ -72,14 +74,13 @@ elif tab == "clocks":
     )
 elif tab == "solvers":
     name = words.sentence(solver.name(settings.ell))[:-1]
-    try:
-        gain = solving.solver_steps(workspace, scene, solver)
-        heading.say(
-            f"{name} brings the cost to {words.percent(gain)} of where it began",
-            "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swaps.",
-        )
-    except ValueError as error:
-        heading.say(f"{name} cannot take this data", words.sentence(str(error)))
+    lead = "ℓ = 2 is Lloyd's k-means and ℓ = 1 is k-medians. Local search also tries swaps."
+    if solver == SOLVERS["exact"] and len(rows := results.live(scene)) > limits.EXACT_ROWS:
+        spare = generator(settings.seed, "few").permutation(rows)[limits.EXACT_ROWS - 2 :]
+        heading.name(scene := scene.edited(spare).with_settings(k=min(settings.k, 4)))
+        lead = f"It takes only a few rows: here are some of yours, at k = {scene.settings.k}."
+    gain = solving.solver_steps(workspace, scene, solver)
+    heading.say(f"{name} brings the cost to {words.percent(gain)} of where it began", lead)
 elif tab == "coreset":
     excess, size = (
         coresets.stages(workspace, scene, spare=300),
@@ -93,9 +94,10 @@ elif tab == "coreset":
     )
 elif tab == "accuracy":
     heading.say("How close is a coreset's cost to the true cost?")
-    typical, delta = coresets.accuracy(scene)
+    errors, delta = coresets.accuracy(scene)
     heading.say(
-        f"A coreset of this size misjudges a cost by up to about {words.percent(typical)}",
+        f"A coreset's worst error in cost averages {words.percent(errors.mean())}, "
+        f"and reaches {words.percent(errors.max())}",
         f"{delta.hits} of {delta.trials} coresets were off by more than ε for some set of centers.",
     )
 else:

@@ -29,7 +29,7 @@ with right:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shaping.columns(workspace)
         shaping.scaling(workspace)
-    shaping.notes(scene.data)
+    shaping.notes(workspace)
     with controls.row("data"):
         controls.setting(workspace, "k", width=165)
         if way == "Draw":

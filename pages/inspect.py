@@ -25,12 +25,12 @@ heading.say("Can these clusters be trusted?", "Drop in a file, or inspect the da
 
 
 def choose_k(k: int) -> None:
-    state["own-k"] = workspace.scene.data.digest if k else None  # new data gets a new suggestion
+    workspace.suggest_k = k == 0
     if k:
         workspace.adjust(k=k)
 
 
-suggest = state.get("own-k") != scene.data.digest
+suggest = workspace.suggest_k
 with controls.row("inspect"):
     sources.upload(workspace, compact=True)
     picker = partial(st.selectbox, "k", list(KS), format_func=KS.__getitem__, width=160)
@@ -42,7 +42,7 @@ with controls.row("inspect"):
             shaping.columns(workspace)
             controls.setting(workspace, "seed")
     saving = controls.popover("Download", "inspect-files")
-shaping.notes(scene.data)
+shaping.notes(workspace)
 controls.needs_rows(workspace, heading, 2)
 
 case, chosen = Inspector(scene, suggest, wait_for), workspace.selected()

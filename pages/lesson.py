@@ -11,9 +11,9 @@ from clustering.ui.widgets import controls, shell
 visitor = session.current()
 visitor.step = number = min(max(visitor.step, 0), len(STEPS) - 1)
 cases = STEPS[number]
-case = next(
-    (name for name in cases if name == st.session_state.get("lesson-case")), next(iter(cases))
-)
+if len(cases) > 1:
+    controls.remembered("lesson-case", cases)
+case = st.session_state["lesson-case"] if len(cases) > 1 else ""
 step = cases[case]
 workspace = session.workspace(f"lesson-{number + 1}{case}", step.start)
 shell.Heading(workspace.scene).say(step.heading)
@@ -40,9 +40,12 @@ with controls.row("lesson"):
         controls.choice("Case", {name: name for name in cases}, "lesson-case")
     st.space("stretch")
     if st.button(f"Open this in {step.page.title()}"):
-        session.workspace().open(workspace.scene, loaned=True)
-        st.session_state.update(step.controls)
-        st.switch_page(f"pages/{step.page}.py")
+        page, settings = step.in_full(st.session_state)
+        main = session.workspace()
+        main.open(workspace.scene, example=not workspace.is_work)
+        main.suggest_k, visitor.handed_back = False, {}
+        st.session_state.update(settings)
+        st.switch_page(f"pages/{page}.py")
 
 prose, picture = st.columns([4, 11], gap="medium")
 with prose.container(key="prose"):

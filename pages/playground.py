@@ -26,8 +26,8 @@ with controls.row("main"):
     buttons("main", workspace, boards.actions(workspace, "random", "hundred", "undo"))
     st.space("stretch")
     switches = st.container(horizontal=True, wrap=False, width="content")
-    more = switches.toggle("More tools", key="more-tools", persist_state="session")
-    detailed = switches.toggle("Details", key="details", persist_state="session")
+    more = controls.switch("More tools", "more-tools", where=switches)
+    detailed = controls.switch("Details", "details", where=switches)
 tint = "cluster"
 with controls.row("more") if more else st.container(key="unseen-more"):
     if more:

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from clustering.core import generator
-from clustering.engine import catalog
+from clustering.engine import catalog, tvs
 from clustering.methods.interface import Guarantee
 from clustering.ui.algorithms import coresets
 from clustering.ui.runtime import session
@@ -47,7 +47,7 @@ with bar:
     tab = controls.choice("View", TABS, "sensitivity-tab")
 
 if tab == "rows":
-    usual = 256 if scene.rows * settings.k <= 200_000 else 16 if scene.rows > 300_000 else 64
+    usual = tvs.usual_runs(scene)
     with bar:
         controls.setting(workspace, "k", width=165)
         subjects = controls.titles(scene, ["race", "coreset", *catalog.names()])

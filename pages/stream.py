@@ -11,6 +11,7 @@ from clustering.ui.runtime import session
 from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.stream import orders, streaming
 from clustering.ui.widgets import charts, controls, shell, words
+from clustering.wording import short
 
 workspace, heading = session.workspace(), shell.Heading()
 scene = workspace.scene
@@ -44,25 +45,33 @@ if tab == "one":
             shell.notice(str(error))
     if not pair:
         st.stop()
-    lead = "Press Play. In random order, arrival t changes a D^ℓ sample with chance just k/t."
+    shown = [methods[name] for name in pair]
+    lead = "Press Play."
     if order != "random":
         lead = "The guarantees need a random order, so they do not apply to this one."
-    for name in dict.fromkeys(pair):
-        if (cap := methods[name].stream_limit(asked)) < n:
-            lead += f" {titles[name]} is slow, and stops after {cap:,} rows."
-    heading.say(f"{n:,} rows arrive, one by one", lead)
-    base, film = streaming.player(workspace, scene, order, [methods[name] for name in pair])
-    opened = [traces.trace(scene, order, methods[name]).inconsistency for name in pair]
-    floor = change_floor(traces.stream(scene, order).points, asked.k)[-1]
-    counts = words.count(opened[0], "center")
-    counts += "".join(f" on the left and {other:,} on the right" for other in opened[1:])
-    heading.say(f"{n:,} arrivals open {counts}; the floor is {floor:,.0f}", lead)
+    elif streaming.has_floor(order, shown):
+        lead += " In random order, arrival t changes a D^ℓ sample with chance just k/t."
+    for each in dict.fromkeys(shown):
+        if (most := each.stream_limit(asked)) < asked.n:
+            lead += f" {each.title(asked.metric.ell)} is slow, and stops after {most:,} rows."
+            n = min(n, most)
+    heading.say(f"{asked.n:,} rows arrive, one by one", lead)
+    base, film = streaming.player(workspace, scene, order, shown)
+    opened = [traces.trace(scene, order, each).opened_by(n) for each in shown]
+    finding = (
+        f"{'The first ' * (n < asked.n)}{n:,} arrivals open {words.count(opened[0], 'center')}"
+    )
+    finding += "".join(f" on the left and {other:,} on the right" for other in opened[1:])
+    if streaming.has_floor(order, shown):
+        floor = change_floor(traces.stream(scene, order).points, asked.k)[n - 1]
+        finding += f"; the floor is {floor:,.0f}"
+    heading.say(finding, lead)
     with saving.popover("Save"):
         lines = partial(traces.table, scene, order, pair)
         charts.download("The trace, as CSV", partial(charts.as_csv, lines), "trace.csv")
-        title = f"{scene.data.name}: {ORDERS[order].lower()}, k = {asked.k}"
+        title = f"{short(scene.data.name)}: {ORDERS[order].lower()}, k = {asked.k}"
         charts.download(
-            "A page that plays offline", partial(standalone, title, base, film), "stream.html"
+            "A page that plays offline", partial(standalone, title, lead, base, film), "stream.html"
         )
 else:
     heading.say("Fewer changes, or lower cost?", "Toward the lower left is better.")

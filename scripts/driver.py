@@ -68,7 +68,7 @@ def serve(command: Sequence[str] = APP, cwd: Path = ROOT) -> Iterator[Server]:
     ):
         server = Server(f"http://127.0.0.1:{port}", process.pid, log)
         try:
-            while not _listens(port):
+            while not listens(port):
                 if process.poll() is not None:
                     raise RuntimeError(f"the server stopped: {server.log()}")
                 time.sleep(0.01)
@@ -77,7 +77,8 @@ def serve(command: Sequence[str] = APP, cwd: Path = ROOT) -> Iterator[Server]:
             process.kill()
 
 
-def _listens(port: int) -> bool:
+def listens(port: int) -> bool:
+    """Whether anything accepts connections at a port on loopback."""
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 

@@ -11,8 +11,9 @@ from streamlit.testing.v1 import AppTest
 from clustering.data.dataset import Dataset
 from clustering.data.history import History
 from clustering.data.scene import Scene, Settings
+from clustering.data.workspace import Workspace
 from clustering.ui.board.transport import ARRAYS
-from clustering.ui.runtime.session import MAIN, Session, Workspace
+from clustering.ui.runtime.session import MAIN, Session
 
 PAGES = Path(__file__).parents[1] / "pages"
 
@@ -41,7 +42,7 @@ def scene_of(points, standardize=False, **settings):
 class App:
     def __init__(self, scene):
         self.workspace = Workspace(MAIN, History(scene))
-        self.session = Session({MAIN: self.workspace})
+        self.session = Session({MAIN: self.workspace}, greeted=True)
         self.test = AppTest.from_function(_script, default_timeout=120)
         self.test.session_state["kstable"] = self.session
 

@@ -136,3 +136,13 @@ def test_the_picture_is_saved_with_its_colours(visit):
     picture = Image.open(io.BytesIO(visit().download("PNG")))
     assert picture.width > 1_200
     assert len(picture.getcolors(10**6)) > 500
+
+
+def test_settings_and_choices_stand_through_every_page(visit):
+    user = visit(link(Recipe(n=60), k=4))
+    user.click("More tools")
+    for page in ("Data", "Algorithms", "Sensitivity", "Stream", "Data", "Playground"):
+        user.click(page)
+        expect(user.page.get_by_role("spinbutton").first).to_have_value("4")
+    user.click("Delete 10% at random")
+    assert user.board("board.panels[0].state.centers.length") == 4

@@ -68,4 +68,4 @@ def test_every_page_opens_on_a_picture_that_fits_a_projector(visit, page):
     expect(user.page.locator(".ks-data")).to_contain_text("rows")
     box = user.page.locator(".ks-board").bounding_box()
     assert box["y"] + box["height"] <= 768
-    assert user.board("board.panels[0].state.centers?.length || board.heat.values.length") > 0
+    assert user.board("board.panels[0].state.centers?.length || board.heat.shade.length") > 0

@@ -126,11 +126,10 @@ def test_the_user_is_told_why_there_are_fewer_centers():
     assert "fewer than k = 3 distinct points" in sent
 
 
-def test_the_tv_of_an_edit_is_the_exact_figure_within_its_error():
+def test_the_tv_of_an_edit_is_exact_on_a_few_points():
     scene = scene_of(np.array([[0.0, 0], [1, 0], [3, 0]]), k=2, left="race").edited([2])
     text = App(scene).show("playground")
-    value, error = map(float, text.split("chance **")[1].split("**")[0].replace("%", "").split("±"))
-    assert abs(value - 90) <= 4.5 * error
+    assert "with chance **90%** (the TV distance, exact)" in text
 
 
 def test_events_count_once_however_often_they_are_sent():
@@ -138,7 +137,7 @@ def test_events_count_once_however_often_they_are_sent():
     events = [{"type": "delete", "row": row, "desk": "main", "number": row} for row in (1, 2, 3)]
     events[1] |= {"type": "random"}
     for queue in (events[:2], events, events):
-        app.show("playground", {"mailbox": {"events": {"client": "a", "queue": queue}}})
+        app.show("playground", {"mailbox": {"events": {"session": app.session.id, "queue": queue}}})
     assert (len(app.workspace.scene.edits), app.session.ack) == (3, 3)
 
 

@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from clustering.data.dataset import from_bytes
-from clustering.data.space import Space
+from clustering.data.dataset import Dataset, from_bytes
+from clustering.data.scene import Scene
 from clustering.inspection.influence import find_influence, what_if
 from clustering.inspection.suggestion import suggest_k
 from clustering.inspection.verdicts import judge_clusters
@@ -33,11 +33,15 @@ class Page(HTMLParser):
 
 
 def inspected(raw, k, standardize=False):
-    space = Space.fit(raw, standardize)
-    points, names = space.forward(raw), [f"c{j}" for j in range(raw.shape[1])]
-    start = helpers.inspected(points, k)
+    names, ids = tuple(f"c{j}" for j in range(raw.shape[1])), np.arange(len(raw))
+    data = Dataset("data", raw, names, ids, len(raw), standardize)
+    start = helpers.inspected(data.space.forward(raw), k)
     results = judge_clusters(*start, resamples=3), find_influence(*start, top=3)
-    return Report("data", names, raw, np.arange(len(raw)), space, standardize, 0, *results)
+    return Report(Scene(data), raw, ids, *results)
+
+
+def with_data(report, **changes):
+    return replace(report, scene=Scene(replace(report.data, **changes)))
 
 
 def cells(content):
@@ -51,9 +55,7 @@ def marked_up():
     problem, base = helpers.inspected(data.space.forward(data.raw), 2)
     return replace(
         inspected(data.raw, 2, data.standardize),
-        name=data.name,
-        columns=data.columns,
-        table=data.table,
+        scene=Scene(data),
         suggestion=suggest_k(problem),
         what_if=what_if(problem, base, [40], trials=2),
     )
@@ -61,7 +63,7 @@ def marked_up():
 
 def test_a_users_text_stays_text_in_the_page(marked_up):
     page = Page(marked_up)
-    assert {"<b>x</b>", "=y", "=1+1", "<script>.csv", "<i>\x1b[2J"} <= set(page.texts)
+    assert {"<b>x</b>", "=y", "=1+1", "<script>.csv", "<i>?[2J"} <= set(page.texts)
     assert "script" not in page.tags
     assert page.tags.count("b") == 1  # around the file's name
 
@@ -80,7 +82,7 @@ def test_a_users_text_stays_text_in_a_spreadsheet(marked_up):
 
 
 def test_a_users_text_cannot_drive_a_terminal(marked_up):
-    assert report_text(replace(marked_up, name="a\x1b[2J\nb")).startswith("a?[2J b: 41 rows")
+    assert report_text(with_data(marked_up, name="a\x1b[2J\nb")).startswith("a?[2J b: 41 rows")
 
 
 def test_centers_are_in_the_files_units():
@@ -92,7 +94,9 @@ def test_centers_are_in_the_files_units():
 
 
 def test_rows_without_a_file_are_written_with_their_ids():
-    report = replace(inspected(blobs(20, 2), 2), columns=["cluster", "y"], ids=np.arange(20) * 2)
+    report = with_data(
+        replace(inspected(blobs(20, 2), 2), ids=np.arange(20) * 2), columns=("cluster", "y")
+    )
     header, *rows = cells(rows_csv(report))
     assert header == ["cluster", "y", "row", "cluster_2", "confidence", "influence"]
     expected = np.column_stack([report.raw, report.ids, report.verdicts.labels])

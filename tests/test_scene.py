@@ -7,6 +7,7 @@ from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.history import History
 from clustering.data.scene import Scene, Settings
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.engine.cache import Cache
 from clustering.methods.table import METHODS
@@ -53,7 +54,9 @@ def test_scaling_is_frozen_when_the_data_is_loaded():
 
 
 def test_ids_skip_gaps_and_go_on_after_the_file():
-    scene = Scene(from_bytes("a.csv", b"x,y\n1,2\n,3\n4,5\n6,7\n")).edited([2], [[0, 0]])
+    scene = Scene(from_bytes("a.csv", b"x,y\n1,2\n,3\n4,5\n6,7\n"))
+    assert rows_named(scene.edited([2], [[0, 0]]), "3").tolist() == [3]  # a moved row keeps its id
+    scene = scene.edited([2]).edited([], [[0, 0]])
     assert rows_named(scene, "2, 3 - 9").tolist() == [1, 3]
     for text in ("1", "3", "two"):
         with pytest.raises(ValueError, match="no row"):
@@ -73,15 +76,18 @@ def test_undo_goes_back_past_its_depth_and_keeps_the_settings():
     assert history.scene.digest == last
 
 
-def test_own_work_stays_on_the_shelf_while_one_browses():
+def test_own_work_stays_at_hand_while_one_browses():
     own = loaded(blobs(20, 2)).edited([3])
-    history = History(own)
+    workspace = Workspace("main", History(own))
     for seed in range(3):
-        history = history.open(Scene(from_source(Recipe(seed=seed))))
-        history = history.open(Scene(from_source("iris")).edited([seed]), loaned=True)
-    assert history.shelved is own
-    edited = history.do(history.scene.edited([9]))
-    assert edited.open(own).shelved is edited.scene
+        workspace.load(from_source(Recipe(seed=seed)))
+        workspace.load(from_source("wine"))
+        workspace.open(Scene(from_source("iris")).edited([seed]), example=True)
+    assert workspace.previous.scene is own
+    workspace.edit([9])
+    edited = workspace.scene
+    workspace.resume(workspace.previous)
+    assert (workspace.scene, workspace.previous.scene) == (own, edited)
 
 
 def test_the_cache_is_bounded_and_drops_the_least_recent():

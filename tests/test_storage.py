@@ -92,7 +92,7 @@ def test_a_file_that_names_a_source_falsely_stays_out_of_links():
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("version", 2, "newer"),
+        ("version", 3, "newer"),
         ("format", "other", "not a kstable scene"),
         ("settings.k", limits.K + 1, "k must"),
         ("settings.k", "3", "k must"),

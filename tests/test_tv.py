@@ -3,10 +3,16 @@ import pytest
 
 import clustering as c
 from clustering.core.distances import Metric
+from clustering.measures import tv
 from clustering.measures.estimate import Rate, mean_of
 from clustering.measures.exact import inclusion, tv_distance
 from clustering.measures.tv import row_tvs
 from tests.helpers import TINY, blobs, odd_inputs
+
+
+@pytest.fixture(params=[0, tv._ENUMERATED], ids=["estimated", "exact"])
+def enumerated(request, monkeypatch):
+    monkeypatch.setattr(tv, "_ENUMERATED", request.param)
 
 
 def exact_tv(k, deleted, ell=2.0, X=TINY):
@@ -20,7 +26,7 @@ def test_rows_tvs_worked_by_hand():
 
 
 @pytest.mark.parametrize(("k", "ell"), [(1, 2), (2, 1), (3, 2), (4, 60), (6, 2)])
-def test_influence_matches_enumeration(k, ell):
+def test_influence_matches_enumeration(k, ell, enumerated):
     found = c.influence(TINY, k, ell=ell, runs=1500)
     exact = [exact_tv(k, [row], ell) for row in range(6)]
     assert (np.abs(found.value - exact) <= 4.5 * found.stderr + 1e-9).all()
@@ -29,7 +35,7 @@ def test_influence_matches_enumeration(k, ell):
 
 @pytest.mark.parametrize("deleted", [[], [1], [1, 5], [0, 3], [0, 2, 3, 4], range(5), range(6)])
 @pytest.mark.parametrize(("k", "ell"), [(1, 2), (2, 2), (3, 1), (3, 5), (6, 2)])
-def test_deletion_tv_matches_enumeration(deleted, k, ell):
+def test_deletion_tv_matches_enumeration(deleted, k, ell, enumerated):
     found = c.deletion_tv(TINY, k, deleted, ell=ell, runs=400)
     assert abs(found.value - exact_tv(k, deleted, ell)) <= 4.5 * found.stderr + 1e-9
 
@@ -40,7 +46,8 @@ def test_standard_errors_match_the_scatter_between_seeds():
     assert abs(ratio - 1) < 4.5 / np.sqrt(2 * 100)
 
 
-def test_merging_estimates_equals_one_long_run():
+def test_merging_estimates_equals_one_long_run(monkeypatch):
+    monkeypatch.setattr(tv, "_ENUMERATED", 0)
     parts = [row_tvs(TINY, 3, Metric(), 0, runs) for runs in (range(1), range(1, 9), range(9))]
     merged = parts[0].merged(parts[1])
     assert merged.value == pytest.approx(parts[2].value)

@@ -11,7 +11,9 @@ from clustering.core import Floats, Ints
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.samples import SAMPLES
 from clustering.data.space import Space
+from clustering.wording import short
 lazy from clustering.data.export import csv_bytes
+lazy from clustering.data.names import row_names
 lazy from clustering.data.reading import Table, choose_points, read_table
 
 # A dataclass evaluates its annotations, which would load Arrow; an alias is not looked into.
@@ -31,6 +33,7 @@ class Dataset:
     source: Recipe | str | None = None  # a recipe or a sample's name; None for a user's own data
     table: Cells = None
     workbook: bytes | None = None  # kept only so that another sheet can be chosen
+    scaling_chosen: bool = False  # by the user, so that other columns do not change it
     shown: int = 2  # principal axes to draw, if there are more than three columns
 
     @cached_property
@@ -53,12 +56,27 @@ class Dataset:
         """The ids of the file's rows that were left out."""
         return np.flatnonzero(np.bincount(self.ids, minlength=self.file_rows) == 0)
 
-    def ids_of(self, positions: Ints) -> Ints:
-        """The ids of rows, loaded or added."""
-        ids = positions + (self.file_rows - len(self.raw))
-        loaded = positions < len(self.raw)
-        ids[loaded] = self.ids[positions[loaded]]
-        return ids
+    @cached_property
+    def names(self) -> bytes:
+        """What the file calls its rows: a line of UTF-8 for each id, or nothing."""
+        if isinstance(self.source, str) and (sample := SAMPLES[self.source]).naming:
+            return "\n".join(map(sample.naming.format_map, sample.records())).encode()
+        return row_names(self.table) if self.table else b""
+
+    @cached_property
+    def _name_ends(self) -> Ints:
+        breaks = np.flatnonzero(np.frombuffer(self.names, np.uint8) == ord("\n"))
+        return np.concatenate([[-1], breaks, [len(self.names)]])
+
+    def name_of(self, row_id: int) -> str:
+        """What the file calls a row, if anything."""
+        ends = self._name_ends[row_id : row_id + 2]
+        return self.names[ends[0] + 1 : ends[1]].decode().strip() if len(ends) == 2 else ""
+
+    def describe(self, row_id: int) -> str:
+        """Such as "row 982 (Denver Intl)"."""
+        name = self.name_of(row_id)
+        return f"row {row_id}" + f" ({short(name)})" * (name not in ("", str(row_id)))
 
 
 @cache

@@ -27,6 +27,7 @@ class Sample:
     standardize: bool
     keep: Callable[[dict[str, str]], bool] = lambda row: True
     header: str = ""  # replaces the file's first line
+    naming: str = ""  # a template for a row's name, from its columns
 
     def records(self) -> list[dict[str, str]]:
         """The rows, with all their columns."""
@@ -54,6 +55,7 @@ SAMPLES = {
         k=8,
         standardize=False,
         keep=_contiguous,
+        naming="{name}",
     ),
     "iris": Sample(
         "Iris flowers",
@@ -91,6 +93,7 @@ SAMPLES = {
         "package_data/datasets/gapminder.csv.gz",
         ("gdpPercap", "lifeExp"),
         k=4,
+        naming="{country} {year}",
         standardize=True,
     ),
 }

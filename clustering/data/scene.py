@@ -11,6 +11,7 @@ from clustering import limits
 from clustering.core import Floats, Ints, Mask
 from clustering.data.dataset import Dataset
 from clustering.data.fields import require
+from clustering.wording import count
 
 _REACH = 1e18  # how far from the origin, in the clustered units, a point may be added
 
@@ -50,6 +51,11 @@ class Edit:
     digest: str
     rows: int  # all that there have been, deleted ones too
 
+    @property
+    def is_move(self) -> bool:
+        """Whether it takes one row to another place."""
+        return len(self.deleted) == len(self.added) == 1
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -79,6 +85,28 @@ class Scene:
     def added(self) -> Floats:
         """All added points, in the file's units."""
         return np.concatenate([self.data.raw[:0], *(e.added for e in self.edits if len(e.added))])
+
+    def ids_of(self, positions: Ints) -> Ints:
+        """The ids of rows. A moved row keeps its id, and added ones go on after the file's."""
+        loaded = len(self.data.raw)
+        if self.rows == loaded:
+            return self.data.ids.take(positions)
+        ids = np.append(self.data.ids, self.data.file_rows + np.arange(self.rows - loaded))
+        for edit in self.edits:
+            if edit.is_move:
+                ids[edit.rows - 1] = ids[edit.deleted[0]]
+        return ids.take(positions)
+
+    def changes(self) -> str:
+        """What the edits come to, such as "3 rows deleted, 1 moved"; empty if there are none."""
+        if not self.edits:
+            return ""
+        rows, loaded = np.flatnonzero(self.live()), len(self.data.raw)
+        new = self.ids_of(rows[rows >= loaded])
+        moved = int((new < self.data.file_rows).sum())
+        deleted = loaded - (len(rows) - len(new)) - moved
+        counts = {"deleted": deleted, "moved": moved, "added": len(new) - moved}
+        return ", ".join(f"{count(n, 'row')} {verb}" for verb, n in counts.items() if n)
 
     def at(self, step: int) -> Scene:
         """The scene after its first `step` edits; a negative step counts from the end."""

@@ -25,7 +25,7 @@ class Inspector:
     def __init__(self, scene: Scene, suggest: bool, run: Runner) -> None:
         self._given, self._suggest, self._run = scene, suggest, run
         self.data, self.rows = scene.data, results.live(scene)
-        self.ids = scene.data.ids_of(self.rows)
+        self.ids = scene.ids_of(self.rows)
 
     @cached_property
     def suggestion(self) -> Suggestion:
@@ -65,14 +65,16 @@ class Inspector:
         """The removal of some rows, beside random ones."""
         return self._stage("Comparing…", what_if, rows, tag=rows.tobytes())
 
+    def describe(self, row: int) -> str:
+        """A row, by its id and its name."""
+        return self.data.describe(self.ids[row])
+
     def report(self, curves: bool = True, removal: bool = True) -> Report:
         """Everything, for the outputs. The curves over k and the removal can be left out."""
         scene, data = self.scene, self.data
         raw = np.vstack([data.raw, scene.added()])[self.rows] if scene.edits else data.raw
-        source = (data.name, data.columns, raw, self.ids, data.space, data.standardize)
         suggestion = self.suggestion if curves or self._suggest else None
         found = (self.verdicts, self.influence, suggestion)
         strongest = self.influence.strongest
         removed = self.without(strongest) if removal and len(strongest) > 1 else None
-        seed, skipped = scene.settings.seed, data.skipped_ids()
-        return Report(*source, seed, *found, removed, data.cells(), skipped)
+        return Report(scene, raw, self.ids, *found, removed)

@@ -57,7 +57,7 @@ def live(scene: Scene) -> Ints:
 
 def ids(scene: Scene, rows: Ints) -> Ints:
     """The ids that people know some rows of the scene's problem by."""
-    return scene.data.ids_of(live(scene)[rows])
+    return scene.ids_of(live(scene)[rows])
 
 
 def problem(scene: Scene) -> Problem:

@@ -9,10 +9,11 @@ import numpy as np
 from clustering.core import Floats, Ints
 from clustering.data.scene import Scene
 from clustering.engine import catalog, results
+from clustering.engine.cache import RESULTS
 from clustering.engine.jobs import refine
 from clustering.measures.coreset_tv import row_bounds, set_bound
 from clustering.measures.estimate import Estimate
-from clustering.measures.tv import row_tvs, set_tv, uniform_tv
+from clustering.measures.tv import capped, row_tvs, set_tv, sharpened, uniform_tv
 from clustering.methods.interface import Guarantee, Method
 from clustering.methods.transform import OnCoreset
 
@@ -37,6 +38,11 @@ def lead(scene: Scene) -> Method | None:
     return next((m for m in catalog.shown(scene) if m.guarantee is not Guarantee.NONE), None)
 
 
+def usual_runs(scene: Scene) -> int:
+    """The same on every page, so that they all show the same figures."""
+    return 64 if (scene.rows + 2_000) * scene.settings.k <= 3_000_000 else 16
+
+
 def _refine(
     scene: Scene, method: Method, what: Hashable, runs: int, *sets: Floats
 ) -> Iterator[Estimate]:
@@ -49,14 +55,27 @@ def _refine(
     estimator = _ESTIMATORS[bool(coreset), len(sets)]
     batch = partial(estimator, *sets, asked.k, *coreset, asked.metric, asked.seed)
     work = (len(sets[0]) + 2_000) * asked.k
-    runs = runs or (64 if work <= 3_000_000 else 16)
+    runs = runs or usual_runs(scene)
     return refine(results.key(scene, "tv", what, runs, coreset), batch, work, runs)
 
 
 def of_rows(scene: Scene, method: Method | None, runs: int = 0) -> Iterator[Estimate]:
     """The TV of deleting each live row; nothing if there is no row, or no method."""
-    if method and (asked := results.problem(scene)).n:
-        yield from _refine(scene, method, "rows", runs, asked.points)
+    if not (method and (asked := results.problem(scene)).n):
+        return
+    runs = runs or usual_runs(scene)
+    for found in _refine(scene, method, "rows", runs, asked.points):
+        if found.runs < runs or found.kind != "estimate":
+            yield capped(found)
+        else:
+            work = partial(sharpened, found, asked.points, asked.k, asked.metric, asked.seed)
+            yield RESULTS.get(results.key(scene, "sharpened", runs), work)
+
+
+def _of_row(scene: Scene, method: Method, position: int) -> Estimate:
+    """The figure that the row's tooltip and the table of rows show."""
+    *_, found = of_rows(scene, method)
+    return found[int(results.live(scene).searchsorted(position))]
 
 
 def _of_set(scene: Scene, method: Method, lost: Ints, added: int = 0) -> Estimate:
@@ -71,6 +90,10 @@ def _of_set(scene: Scene, method: Method, lost: Ints, added: int = 0) -> Estimat
 def of_edit(scene: Scene, method: Method) -> Estimate:
     """The TV of the last edit. For a drag, the triangle inequality bounds it."""
     edit = scene.edits[-1]
+    if len(edit.deleted) + len(edit.added) == 1:
+        if len(edit.added):
+            return _of_row(scene, method, scene.rows - 1)
+        return _of_row(scene.at(-1), method, edit.deleted[0])
     new = np.arange(scene.rows - len(edit.added), scene.rows)
     parts = [_of_set(scene, method, rows, len(new)) for rows in (edit.deleted, new) if len(rows)]
     if len(parts) == 1:
@@ -88,4 +111,7 @@ def deleted_since_insertion(scene: Scene) -> Ints:
 
 def so_far(scene: Scene, method: Method) -> Estimate:
     """The TV of all deletions since the last insertion."""
-    return _of_set(scene, method, deleted_since_insertion(scene))
+    lost = deleted_since_insertion(scene)
+    if len(lost) and len(lost) == len(scene.edits[-1].deleted):
+        return of_edit(scene, method)
+    return _of_set(scene, method, lost)

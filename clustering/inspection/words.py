@@ -1,14 +1,13 @@
 """The findings in plain words, for the page, the report and the command line alike.
 
-The sentences hold numbers only, never a user's text, so they are safe in any markup.
+Only `influential` can hold a user's text: the name of a row.
 """
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from clustering.core import Ints
 from clustering.inspection.influence import Influence, WhatIf
 from clustering.inspection.suggestion import Suggestion
 from clustering.inspection.verdicts import DOUBTFUL, HIGHLY_STABLE, SEPARATED, STABLE, Verdicts
@@ -127,25 +126,30 @@ def suggested(suggestion: Suggestion) -> str:
     return f"The data suggests k = {k}: stable, separated clusters then hold {share} of the rows."
 
 
-def influential(influence: Influence, ids: ArrayLike | None = None) -> str:
-    """What the strongest row does. `ids` turns the rows' positions into the ids that people see."""
+def influential(influence: Influence, describe: Callable[[int], str] = "row {}".format) -> str:
+    """What the strongest row does. `describe` names the row at a position, in the user's words."""
     if not influence.top:
         return "No single row moves a center."
     first = influence.top[0]
-    rows: Ints = first.rows if ids is None else np.asarray(ids)[first.rows]
     effect = (
-        f"without row {rows[0]}, the centers move by {radii(first.shift)} cluster radii and "
-        f"{_changed(first.moved, first.share)}."
+        f"without {describe(first.rows[0])}, the centers move by {radii(first.shift)} "
+        f"cluster radii and {_changed(first.moved, first.share)}."
     )
     if first.share > RESHUFFLE or first.shift > 5 * _NOTICEABLE:
         return f"One row can change the result: {effect}"
     return f"Even the strongest row matters little: {effect}"
 
 
-def removal(result: WhatIf) -> str:
-    """The removal of chosen rows, beside random removals."""
+def removal(result: WhatIf, strongest: bool = True) -> str:
+    """The removal of the strongest rows, or of chosen ones, beside random removals."""
     chosen = result.chosen
     these = "this row" if len(chosen.rows) == 1 else f"these {len(chosen.rows):,} rows"
+    if strongest:
+        these = (
+            "the strongest row"
+            if len(chosen.rows) == 1
+            else f"the {len(chosen.rows)} strongest rows"
+        )
     return (
         f"Without {these}, the centers move by {radii(chosen.shift)} cluster radii and "
         f"{_changed(chosen.moved, chosen.share)}. Without as many random rows, they move by "

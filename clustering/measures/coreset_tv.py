@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from clustering.core import Floats, Ints, Metric, blocks, checks
 from clustering.core.distances import for_passes
 from clustering.measures.estimate import Estimate, mean_of
-from clustering.measures.tv import log_avoidance, pick_chances, samples
+from clustering.measures.tv import capped, log_avoidance, pick_chances, samples
 from clustering.methods.coreset import chance, importance, labelled_importance, new_part
 
 
@@ -102,7 +102,7 @@ def coreset_influence(
     """For each row, the chance that deleting it changes `coreset(X, k, ...)` or its seeds."""
     points, k, metric, seed = checks.arguments(X, k, ell, seed)
     size, eps = checks.coreset_settings(size, eps)
-    return row_bounds(points, k, size, eps, metric, seed, range(checks.whole("runs", runs)))
+    return capped(row_bounds(points, k, size, eps, metric, seed, range(checks.whole("runs", runs))))
 
 
 def coreset_deletion_tv(

@@ -26,6 +26,9 @@ class Estimate:
         """A figure with no error."""
         return cls(value, value * 0.0, "exact")
 
+    def __getitem__(self, row: int) -> Estimate:
+        return Estimate(float(self.value[row]), float(self.stderr[row]), self.kind, self.runs)
+
     def merged(self, other: Estimate) -> Estimate:
         """The estimate from the runs of both."""
         if self.kind == "exact":

@@ -6,15 +6,22 @@ than count picks, which is unbiased and far less noisy.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.core import Floats, Ints, Metric, blocks, checks, key_hashes
 from clustering.core.distances import for_passes
+from clustering.core.keys import first_distinct
 from clustering.measures.estimate import Estimate, mean_of
+from clustering.measures.exact import exact_distribution, inclusion, outcomes
 from clustering.methods.race import race
+
+_ENUMERATED = 2_000  # outcomes; listing so many takes about as long as an estimate
+_LIKELY = 0.5  # from this chance on, the chance of avoiding a row is the sharper estimate
+_SHARPENING = 20_000_000  # distances to spend on such rows
 
 
 def samples(points: Floats, k: int, metric: Metric, seed: int, runs: range) -> Iterator[Ints]:
@@ -55,9 +62,13 @@ def log_avoidance(both: Floats, kept: int, rows: Ints, k: int, metric: Metric) -
 
 
 def row_tvs(points: Floats, k: int, metric: Metric, seed: int, runs: range) -> Estimate:
-    """The TV distance of deleting each row alone."""
+    """The TV distance of deleting each row alone. An estimate is unbiased, and can exceed 1."""
     if k == 1:
         return Estimate.exact(np.full(len(points), 1 / len(points)))
+    if outcomes(len(points), k) <= _ENUMERATED:
+        return Estimate.exact(inclusion(exact_distribution(points, k, ell=metric.ell), len(points)))
+    if len(points) <= k and len(first_distinct(points, k)) == len(points):
+        return Estimate.exact(np.ones(len(points)))
     points = for_passes(points)
     paths = samples(points, k, metric, seed, runs)
     return mean_of(pick_chances(points, rows, metric) for rows in paths)
@@ -68,8 +79,51 @@ def set_tv(kept: Floats, lost: Floats, k: int, metric: Metric, seed: int, runs: 
     if k == 1 or len(kept) == 0 or len(lost) == 0:
         return Estimate.exact(len(lost) / max(len(kept) + len(lost), 1))
     both, count = for_passes(np.vstack([kept, lost])), len(kept)
+    if outcomes(len(both), k) <= _ENUMERATED:
+        chances = exact_distribution(both, k, ell=metric.ell).items()
+        return Estimate.exact(min(1.0, sum((p for rows, p in chances if rows[-1] >= count), 0.0)))
     paths = samples(both[:count], k, metric, seed, runs)
     return mean_of(-np.expm1(log_avoidance(both, count, rows, k, metric)) for rows in paths)
+
+
+def capped(found: Estimate) -> Estimate:
+    """Rows' figures with none above 1. Estimates keep their sum, the number of centers."""
+    if found.kind != "estimate" or found.value.max() <= 1:
+        return replace(found, value=np.minimum(found.value, 1.0))
+    return replace(found, value=_summing_to(round(found.value.sum()), found.value.copy(), []))
+
+
+def _summing_to(total: float, values: Floats, fixed: Sequence[int]) -> Floats:
+    free = values > 0
+    free[list(fixed)] = False
+    while free.any():
+        values[free] *= max(total - values[~free].sum(), 0) / (values[free].sum() or 1.0)
+        if not (over := values > 1).any():
+            break
+        values[over], free[over] = 1.0, False
+    return values
+
+
+def sharpened(found: Estimate, points: Floats, k: int, metric: Metric, seed: int) -> Estimate:
+    """`row_tvs` as probabilities, with the few likeliest rows estimated again by `set_tv`.
+
+    A sum of chances is noisy for a row that is nearly sure to be picked, where `set_tv` is at its
+    sharpest. The other rows are then scaled, so that all still add up to the number of centers.
+    """
+    likely = np.flatnonzero(found.value > _LIKELY)
+    if found.kind != "estimate" or len(likely) == 0:
+        return capped(found)
+    affordable = max(1, _SHARPENING // (found.runs * k * (len(points) + 2_000)))
+    likely = likely[np.argsort(-found.value[likely], kind="stable")][
+        : min(affordable, len(points) // 2)
+    ]
+    values, errors = found.value.copy(), found.stderr.copy()
+    for row in likely:
+        kept = np.delete(points, row, axis=0)
+        alone = set_tv(kept, points[[row]], k, metric, seed, range(found.runs))
+        values[row], errors[row] = alone.value, alone.stderr
+    values = _summing_to(round(found.value.sum()), values, likely.tolist())
+    return replace(found, value=values, stderr=errors)
 
 
 def uniform_tv(n: int, lost: int, k: int) -> float:
@@ -80,11 +134,12 @@ def uniform_tv(n: int, lost: int, k: int) -> float:
 def influence(X: ArrayLike, k: int, *, ell: float = 2.0, seed: int = 0, runs: int = 64) -> Estimate:
     """For each row, the TV distance between D^ℓ-sampling with and without it.
 
-    `.value` and `.stderr` have the shape (n,). The values are unbiased and sum to the number of
-    centers, so an outlier's can come out above 1.
+    `.value` and `.stderr` have the shape (n,). The values lie between 0 and 1, sum to the number
+    of centers, and are exact on tiny inputs.
     """
     points, k, metric, seed = checks.arguments(X, k, ell, seed)
-    return row_tvs(points, k, metric, seed, range(checks.whole("runs", runs)))
+    found = row_tvs(points, k, metric, seed, range(checks.whole("runs", runs)))
+    return sharpened(found, points, k, metric, seed)
 
 
 def deletion_tv(
@@ -93,4 +148,6 @@ def deletion_tv(
     """The TV distance between D^ℓ-sampling with and without the rows `deleted`."""
     points, k, metric, seed = checks.arguments(X, k, ell, seed)
     live, runs = checks.live_mask(deleted, len(points)), checks.whole("runs", runs)
+    if len(lost := np.flatnonzero(~live)) == 1:  # one row has one figure
+        return influence(points, k, ell=ell, seed=seed, runs=runs)[int(lost[0])]
     return set_tv(points.compress(live, axis=0), points[~live], k, metric, seed, range(runs))

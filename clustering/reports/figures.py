@@ -46,7 +46,7 @@ class Curves:
 
 def draw_map(report: Report) -> Map:
     """The first two columns, or the first two principal axes of more than three."""
-    space, verdicts, rows = report.space, report.verdicts, _shown(report)
+    space, verdicts, rows = report.data.space, report.verdicts, _shown(report)
     flat = space.project(space.forward(report.raw[rows]))[:, :2]
     middles = space.project(verdicts.centers)[:, :2]
     every = np.vstack([flat, middles])
@@ -77,7 +77,11 @@ def draw_map(report: Report) -> Map:
         (_dots(places[(labels == cluster) & sure]), _dots(places[(labels == cluster) & ~sure]))
         for cluster in range(verdicts.k)
     ]
-    names = [*report.columns, ""] if space.axes is None else [f"principal axis {j}" for j in (1, 2)]
+    names = (
+        [*report.data.columns, ""]
+        if space.axes is None
+        else [f"principal axis {j}" for j in (1, 2)]
+    )
     upward = ticks(1) if names[1] else []
     return Map(
         width=int(size[0]),
@@ -99,7 +103,9 @@ def _shown(report: Report) -> Ints:
     if n <= DRAWN:
         return np.arange(n)
     strong = np.argpartition(-report.influence.values, DRAWN // 60)[: DRAWN // 60]
-    sample = generator(report.seed, "drawn").choice(n, DRAWN - len(strong), replace=False)
+    sample = generator(report.scene.settings.seed, "drawn").choice(
+        n, DRAWN - len(strong), replace=False
+    )
     return np.unique(np.concatenate([sample, strong, report.influence.rows]))
 
 

@@ -5,11 +5,12 @@ from itertools import accumulate
 
 lazy from jinja2 import Environment, StrictUndefined
 
+from clustering.data.names import name_column
 from clustering.inspection import verdicts, words
 from clustering.reports import palette
 from clustering.reports.figures import draw_curves, draw_map
 from clustering.reports.tables import Report, centers_csv, rows_csv, summary
-from clustering.reports.text import figure
+from clustering.wording import figure, first_few, short
 
 __all__ = ["Report", "centers_csv", "report_html", "rows_csv", "summary"]
 
@@ -31,6 +32,8 @@ def report_html(report: Report) -> bytes:
         cells=cells,
         most_columns=_COLUMNS,
         figure=figure,
+        short=short,
+        first_few=first_few,
         words=words,
         palette=palette,
         thresholds=verdicts,
@@ -40,18 +43,18 @@ def report_html(report: Report) -> bytes:
 
 def _strongest_cells(report: Report) -> list[list[str]]:
     """The influential rows as the file has them, under a header, in the columns that fit."""
-    rows, table = report.influence.rows, report.table
+    rows, table = report.influence.rows, report.data.cells()
     if table is None or (report.ids[rows] >= table.rows).any():
         cells = {
-            name: list(map(figure, report.raw[rows, j])) for j, name in enumerate(report.columns)
+            name: list(map(figure, report.raw[rows, j]))
+            for j, name in enumerate(report.data.columns)
         }
     else:
-        names = list(dict.fromkeys([*report.columns, *table.names]))[:_COLUMNS]
+        names = list(
+            dict.fromkeys([*filter(None, [name_column(table)]), *report.data.columns, *table.names])
+        )[:_COLUMNS]
         cells = table.cells(report.ids[rows]).select(names).to_pydict()
-    columns = [
-        [text if len(text) <= _CELL else text[:_CELL] + "…" for text in (name, *texts)]
-        for name, texts in cells.items()
-    ]
+    columns = [[short(text, _CELL) for text in (name, *texts)] for name, texts in cells.items()]
     ends = accumulate(max(map(len, column)) + 2 for column in columns)
     fitting = [column for column, end in zip(columns, ends, strict=True) if end <= _LINE]
     return [list(line) for line in zip(*fitting, strict=True)]

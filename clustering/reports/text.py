@@ -4,29 +4,20 @@ import textwrap
 
 from clustering.inspection import words
 from clustering.reports.tables import Report
+from clustering.wording import figure, printable, short
 
 _WIDTH = 96
 _COORDINATES = 4
 
 
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal would act on."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
-
-
-def figure(value: float) -> str:
-    """A coordinate to five significant digits, but with all its digits before the point."""
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0:.5g}"
-
-
 def report_text(report: Report) -> str:
     """The findings, a table of the clusters, and the influential rows."""
     verdicts, influence = report.verdicts, report.influence
-    rows, columns = words.count(len(report.raw), "row"), ", ".join(report.columns)
-    noun = "column" if len(report.columns) == 1 else "columns"
-    strongest = ", ".join(map(str, report.ids[influence.rows]))
+    rows, columns = words.count(len(report.raw), "row"), ", ".join(map(short, report.data.columns))
+    noun = "column" if len(report.data.columns) == 1 else "columns"
+    strongest = ", ".join(report.describe(row).removeprefix("row ") for row in influence.rows)
     blocks = [
-        _wrapped(f"{report.name}: {rows}; {noun} {columns} ({report.scaling})", *report.notes),
+        _wrapped(f"{report.data.name}: {rows}; {noun} {columns} ({report.scaling})", *report.notes),
         _wrapped(
             f"{words.headline(verdicts)}.",
             words.explanation(verdicts),
@@ -39,7 +30,7 @@ def report_text(report: Report) -> str:
             words.confidence(verdicts),
         ),
         _wrapped(
-            words.influential(influence, report.ids),
+            words.influential(influence, report.describe),
             f"Most influential rows, counted from 0: {strongest}." if influence.top else "",
             words.removal(report.what_if) if report.what_if else "",
         ),

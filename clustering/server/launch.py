@@ -41,7 +41,7 @@ def prepare(arguments: list[str]) -> list[str]:
     saved = any(name.lower().endswith(storage.SUFFIX) for name in files)
     if methods and not (saved and {scene.settings.left, scene.settings.right} & set(methods)):
         scene = scene.with_settings(right=methods[0])
-    opening.given = scene
+    opening.given = scene if files or methods else None
     return options
 
 

@@ -37,6 +37,10 @@ class Trace:
         """The centers once `seen` ≥ 1 rows have arrived."""
         return self.centers[self.change_at(seen)]
 
+    def opened_by(self, seen: int) -> int:
+        """Centers opened by the time that `seen` ≥ 1 rows have arrived."""
+        return int(self.opened[: self.change_at(seen) + 1].sum())
+
     def turnover(self, change: int) -> tuple[Floats, Floats]:
         """The centers that a change closed, and those that it opened."""
         before = _named(self.centers[change - 1], self.center_ids[change - 1]) if change else {}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import Floats, Ints, Metric, Solution, checks
+from clustering.core import Floats, Ints, Keys, Metric, Solution, checks
 from clustering.methods.online.race import OnlineRace
 from clustering.methods.online.rows import Rows
 from clustering.methods.table import AnyMethod, resolve
@@ -37,6 +37,8 @@ class Stream:
         k, ell, seed = checks.settings(k, ell, seed)
         size = 20 * k if size is None else size
         self._rows = Rows(0, Metric(ell), seed)
+        self._keys: set[int] | None = None  # of the live rows; kept once a key could clash
+        self._keyed = False
         self._online = resolve(algorithm, size=size, eps=eps, solver=solver).online(self._rows, k)
 
     def __len__(self) -> int:
@@ -72,7 +74,8 @@ class Stream:
         """Add one point (d,), and return its id: the number of points added before it."""
         rows, online = self._rows, self._online
         position = rows.stored
-        if key is None and isinstance(online, OnlineRace) and position < len(rows.ids):
+        quick = key is None and not self._keyed and position < len(rows.ids)
+        if quick and isinstance(online, OnlineRace):
             values = point.tolist() if isinstance(point, np.ndarray) else point
             try:
                 quiet = Metric.ordinary(values) and online.passes(values, position)
@@ -111,6 +114,8 @@ class Stream:
         rows = self._rows
         wanted = checks.as_ids("ids", [ids] if np.isscalar(ids) else ids, 2**62).tolist()
         for position in dict.fromkeys([rows.find(row_id) for row_id in wanted]):
+            if self._keys is not None:
+                self._keys.remove(rows.keys.item(position))
             rows.remove(position)
             self._online.leave(position)
         if rows.dead > max(len(self), 64):
@@ -124,7 +129,21 @@ class Stream:
         checked = None if keys is None else checks.as_keys(keys, len(points))
         if rows.points.shape[1] == 0:
             rows.points = np.empty((0, d))
+        self._claim(len(points), checked)
         if extreme and not rows.metric.extreme:
             rows.metric = replace(rows.metric, extreme=True)
             self._online.restate(np.arange(rows.seen))
         rows.append(points, checked)
+
+    def _claim(self, count: int, keys: Keys | None) -> None:
+        """Refuse a key that a live row has. Ids cannot clash, nor can the first call's keys."""
+        rows = self._rows
+        if self._keys is not None or (rows.stored and (self._keyed or keys is not None)):
+            if self._keys is None:
+                self._keys = set(rows.keys[: rows.stored][rows.live[: rows.stored]].tolist())
+            rows.reserve(count)
+            new = (rows.keys[rows.stored : rows.stored + count] if keys is None else keys).tolist()
+            if taken := self._keys.intersection(new):
+                raise ValueError(f"keys must be distinct, but a live row has the key {min(taken)}")
+            self._keys.update(new)
+        self._keyed = self._keyed or keys is not None or self._keys is not None

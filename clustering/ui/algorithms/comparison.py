@@ -85,7 +85,7 @@ def table(entries: list[Entry], brief: str = "") -> str:
 
 def _columns(scene: Scene, entries: list[Entry]) -> dict[str, Any]:
     columns: dict[str, Any] = {"method": [each.title for each in entries]}
-    every, settings = [each.found for each in entries], scene.settings
+    every = [each.found for each in entries]
     figures = {name: [getattr(f, name) for f in every] for name in ("cost", "moved", "reshuffles")}
     figures["reshuffles by a new seed"] = [each.noise.reshuffles for each in every]
     figures["moved by a new seed"] = [each.noise.moved for each in every]
@@ -94,8 +94,7 @@ def _columns(scene: Scene, entries: list[Entry]) -> dict[str, Any]:
         columns[f"{name}, standard error"] = [each.stderr for each in found]
     columns["clusters"] = [each.clusters for each in every]
     columns["seconds a trial"] = [each.seconds for each in every]
-    origin: dict[str, float] = {"trials": every[0].reshuffles.trials, "first seed": settings.seed}
-    origin |= {"k": settings.k, "ell": settings.ell}
+    origin = charts.origin(scene) | {"trials": every[0].reshuffles.trials}
     return columns | {name: [value] * len(every) for name, value in origin.items()}
 
 
@@ -187,11 +186,5 @@ def finding(entries: list[Entry]) -> tuple[str, str]:
     """A heading and a sentence."""
     near = [each for each in entries if each.found.cost.value <= 1.05]
     steady = [each for each in near if each.found.moved.value <= 0.01]
-    heading = (
-        f"{len(steady)} of {len(entries)} methods come within 5% of the best cost "
-        "and move at most 1% of the rows"
-    )
-    return (
-        heading,
-        ("They cost within 5% of the best, and a deletion moves at most 1% of their rows."),
-    )
+    heading = f"{len(steady)} of the {len(entries)} methods are both cheap and stable"
+    return heading, "They cost within 5% of the best, and a deletion moves at most 1% of the rows."

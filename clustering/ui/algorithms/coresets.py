@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 import streamlit as st
 
-from clustering.core import Progress
+from clustering.core import Floats, Progress
 from clustering.data.dataset import from_source
 from clustering.data.generators import Recipe
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import catalog, results
 from clustering.engine.sensitivities import best_log_cost
 from clustering.measures.coreset_tv import average_bound
@@ -23,9 +24,8 @@ from clustering.reports.palette import THEORY
 from clustering.ui.board import payloads, slides
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.slides import slide
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.runtime.waiting import wait_for
-from clustering.ui.widgets import charts, words
+from clustering.ui.widgets import charts, controls, words
 from clustering.ui.widgets.charts import Series, axis
 
 SIZES = (12, 25, 50, 100, 200, 400, 800, 1_600)
@@ -46,9 +46,9 @@ def bound(scene: Scene, size: int | None = None) -> float:
 
 def large_enough(scene: Scene) -> Scene:
     """The scene, or the demo under its settings, by a switch that starts on for small scenes."""
-    st.session_state.setdefault(key := f"demo-{scene.data.digest}", bound(scene) > 0.1)
     about = "A coreset is stable only where n is far above m/ε. Switch off to use your data."
-    if st.toggle("100,000 demo rows", key=key, help=about, persist_state="session"):
+    key = f"demo-{scene.data.digest}"
+    if controls.switch("100,000 demo rows", key, bound(scene) > 0.1, help=about):
         return replace(demo(), settings=scene.settings)
     return scene
 
@@ -94,8 +94,8 @@ def stages(
     return slides.play(workspace, scene, name, shown, method, make, key, spare=spare)["excess"]
 
 
-def accuracy(scene: Scene) -> tuple[float, Rate]:
-    """Chart the error against m. Returns the mean worst error and measured δ at the m in use."""
+def accuracy(scene: Scene) -> tuple[Floats, Rate]:
+    """Chart the error against m. Returns each coreset's worst error, and δ, at the m in use."""
     asked, size, eps = results.problem(scene), scene.settings.size, scene.settings.eps
     sizes = sorted({*SIZES, size})
     errors = wait_for(
@@ -106,7 +106,7 @@ def accuracy(scene: Scene) -> tuple[float, Rate]:
     rates = [Rate(int((row > eps).sum()), _CORESETS) for row in errors]
     mean, margin = errors.mean(axis=1), 1.96 * errors.std(axis=1, ddof=1) / _CORESETS**0.5
     x = axis("Coreset size m", log=True, tickvals=SIZES)
-    origin = {"seed": asked.seed, "coresets": _CORESETS, "center sets": _PROBES, "eps": eps}
+    origin = charts.origin(scene) | {"coresets": _CORESETS, "center sets": _PROBES, "eps": eps}
     left, right = st.columns(2, gap="large")
     with left:
         worst = Series(
@@ -131,4 +131,4 @@ def accuracy(scene: Scene) -> tuple[float, Rate]:
         "smaller m. These errors are measured on some center sets, not on all. Whiskers are 95% "
         "intervals."
     )
-    return float(mean[sizes.index(size)]), rates[sizes.index(size)]
+    return errors[sizes.index(size)], rates[sizes.index(size)]

@@ -1,39 +1,48 @@
 """Mounts the board, its feeds, its buttons and the mailbox, all as one Streamlit component."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import streamlit as st
 
+from clustering.data.workspace import Workspace
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.transport import VERSION, pack
-from clustering.ui.runtime import session
+from clustering.ui.runtime import keeper, session
+from clustering.ui.widgets import words
 
 MAILBOX = "mailbox"
-_LOADER = (
-    "export default (c) => void import(location.origin + c.data.home).then((m) => m.receive(c))"
-)
+# The page's first address shows any prefix that a proxy strips before the server sees it.
+_LOADER = """export default (c) => {
+  const page = performance.getEntriesByType("navigation")[0]?.name ?? location.href;
+  const failed = () => c.parentElement.replaceChildren("The picture's scripts did not load.");
+  import(new URL(c.data.home, page)).then((main) => main.receive(c), failed);
+}"""
 
 
 def _mount(key: str, data: Payload, **options: Any) -> None:
-    prefix = "/" + st.get_option("server.baseUrlPath").strip("/")
-    home = f"{prefix.rstrip('/')}/kstable/board/{VERSION}/main.js"
+    common = {"home": f"kstable/board/{VERSION}/main.js", "session": session.current().id}
     # A registry belongs to a runtime, and registering the same definition again is harmless.
     component = st.components.v2.component("kstable", js=_LOADER, isolate_styles=False)
-    component(key=key, data={**pack(data), "home": home}, **options)
+    component(key=key, data=pack(data) | common, **options)
 
 
-def _now() -> int:
-    return time.monotonic_ns() // 1_000
+def mailbox(address: dict[str, str] | None, waiting: bool) -> None:
+    """Acknowledge the browser's events, tell it what to keep, and set the address's parameters.
 
-
-def mailbox(ack: int, address: dict[str, str]) -> None:
-    """Acknowledge the browser's events up to a number, and set the address bar's parameters."""
+    A server that is `waiting` shows nothing until the browser has answered.
+    """
+    visitor = session.current()
+    data = {"kind": "mailbox", "ack": visitor.ack, "address": address, "waiting": waiting}
+    data |= keeper.offer(visitor) | {"frame": next(visitor.frames)}
     with st.container(key="unseen-mailbox"):
-        data = {"kind": "mailbox", "ack": ack, "address": address, "frame": _now()}
         _mount(MAILBOX, data, on_events_change=lambda: None)
+
+
+def recent_scenes() -> None:
+    """The list of the scenes that the browser has kept."""
+    _mount("recent", {"kind": "recent"})
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ class Action:
     repeat: int = 1
 
 
-def buttons(name: str, workspace: session.Workspace, actions: Sequence[Action]) -> None:
+def buttons(name: str, workspace: Workspace, actions: Sequence[Action]) -> None:
     """A row of buttons that lose no press, however quick."""
     listed = [{**asdict(action), "id": f"{action.type}-{action.repeat}"} for action in actions]
     data = {"kind": "buttons", "name": name, "desk": workspace.name, "actions": listed}
@@ -56,17 +65,28 @@ def buttons(name: str, workspace: session.Workspace, actions: Sequence[Action]) 
 
 
 class Board:
-    """Draws its points at once. Results follow, each as soon as it is known."""
+    """Draws its points at once. Results follow, each as soon as it is known.
 
-    def __init__(self, name: str, workspace: session.Workspace, base: Payload) -> None:
-        self._common = {"name": name, "frame": _now()}
+    What a tooltip says of a row is worked out here too, when the browser asks for it.
+    """
+
+    def __init__(self, name: str, workspace: Workspace, base: Payload) -> None:
+        self._common = {"name": name, "frame": next(session.current().frames)}
         own = {"kind": "board", "desk": workspace.name, "ack": session.current().ack}
-        _mount(f"board-{name}", base | own | self._common)
+        name_of, self._tip = base["name_of"], lambda row: ""
+        session.current().tips = {name: lambda row, id: [name_of(id), self._tip(row)]}
+        _mount(f"board-{name}", base | {"name_of": None} | own | self._common)
         self._feeds, self._count = st.container(key=f"unseen-{name}"), 0
+
+    def fail(self, cause: str) -> None:
+        """Say why there will be no result."""
+        self.feed(panel=0, state={"message": words.sentence(cause)})
 
     def feed(self, **parts: Any) -> None:
         """Send a `heat` for the rows, a `film` to play, or a `panel`'s new `state`."""
         self._count += 1
+        if "heat" in parts:
+            self._tip = parts["heat"].pop("tip")
         data = {"kind": "feed", "order": self._count, **parts, **self._common}
         with self._feeds:
             _mount(f"feed-{self._common['name']}-{self._count}", data)

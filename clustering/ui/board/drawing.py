@@ -10,6 +10,7 @@ from clustering.data.dataset import Dataset
 from clustering.data.scene import Scene
 from clustering.data.space import Space
 from clustering.engine.cache import RESULTS
+from clustering.wording import short
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,9 @@ class Drawing:
         offsets, scales = np.zeros(dim), np.ones(dim)
         names = [f"PCA {axis + 1}" for axis in range(dim)]
         if space.axes is None:
-            names = [f"column {name}" if name.isdecimal() else name for name in (*columns, "")]
+            names = [
+                f"column {name}" if name.isdecimal() else short(name) for name in (*columns, "")
+            ]
             offsets[: len(columns)], scales[: len(columns)] = space.offset, space.scale
         lines = zip(names, offsets + scales * self.origin, scales * self.span, strict=False)
         return [{"name": name, "offset": offset, "scale": scale} for name, offset, scale in lines]

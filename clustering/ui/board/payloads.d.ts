@@ -20,7 +20,8 @@ export interface Base {
   kind: "board";
   name: string;
   desk: string;
-  /** The number of the script run. */
+  session: string;
+  /** It rises with each run of the session. */
   frame: number;
   /** The number of the last event that Python has acted on. */
   ack: number;
@@ -37,7 +38,7 @@ export interface Base {
   box?: Box;
   /** How many rows are live. */
   rows: number;
-  firstAdded: number;
+  addedIds: Int32Array;
   axes: Axis[];
   cells: boolean;
   palette: PaletteSpec;
@@ -76,12 +77,10 @@ export interface State {
   names?: [at: Place, name: string][];
 }
 
-/** A value and a shade for each row. In `tip`, "{}" stands for the value. */
+/** A shade for each row, and the legend. */
 export interface Heat {
-  values: Float32Array;
   shade: Uint8Array;
   name: string;
-  tip: string;
   low: string;
   high: string;
 }
@@ -96,7 +95,14 @@ export interface Series {
   faint?: boolean;
 }
 
-export type ChartSpec = { title: string; about?: string; log?: boolean; series: Series[] };
+export interface ChartSpec {
+  title: string;
+  about?: string;
+  log?: boolean;
+  /** What runs across, and its value at each slide; by default the slide's number. */
+  across?: { title: string; values?: number[] };
+  series: Series[];
+}
 
 export type Slide = { caption: string; panels: State[] };
 
@@ -107,8 +113,11 @@ export interface TrackSpec {
   accent: string;
   /** How many rows it took before it stopped. */
   arrivals: number;
-  times: Int32Array;
+  /** The arrivals that changed anything, and how many centers were opened by then. */
+  changes: Int32Array;
   opened: Int32Array;
+  /** Those of the changes that are drawn, to which all below belongs. */
+  times: Int32Array;
   /** What `opened` counts, such as "center". */
   opens: string;
   voronoi: boolean;
@@ -134,6 +143,7 @@ export type Film = { id: string; start?: number; charts: ChartSpec[] } & (
 export interface Feed {
   kind: "feed";
   name: string;
+  session: string;
   frame: number;
   order: number;
   heat?: Heat;
@@ -154,7 +164,35 @@ export interface Action {
 
 export type ButtonRow = { kind: "buttons"; name: string; desk: string; actions: Action[] };
 
-export type Mail = { kind: "mailbox"; frame: number; ack: number; address: Record<string, string> };
+/** A scene that the browser shall keep. Its stamp changes whenever the scene does. */
+export type Offer = { id: string; stamp: string; name: string; work: boolean };
+
+export interface Mail {
+  kind: "mailbox";
+  session: string;
+  ack: number;
+  address: Record<string, string> | null;
+  /** Whether the server shows nothing until it has an answer. */
+  waiting: boolean;
+  /** What the command line asks to open, if anything. */
+  opening: string;
+  /** The last is the one that is open. */
+  scenes: Offer[];
+}
+
+/** A scene as the server hands it over. Only the server reads `document` and the parts. */
+export interface Handed {
+  document: string;
+  parts: string[];
+  /** The number of the last event that it includes. */
+  ack: number;
+  name: string;
+  details: string;
+  /** Whether it holds the user's own data or edits. */
+  work: boolean;
+  /** A small picture, on a square of 100 by 100. */
+  dots: Place[];
+}
 
 export type Payload = Base | Feed | ButtonRow;
 
@@ -166,7 +204,7 @@ export type ArrayReference = { $array: "uint8" | "int32" | "float32" } & (
 
 /** What Streamlit hands to the component. Its `data` is still packed. */
 export interface Component {
-  data: Mail | Pick<Payload, "kind">;
+  data: Mail | { kind: Payload["kind"] | "recent"; session: string };
   parentElement: HTMLElement | ShadowRoot;
   setStateValue(name: string, value: unknown): void;
 }

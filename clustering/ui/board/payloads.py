@@ -1,6 +1,6 @@
 """What a board is told: its base, with the points, and the pictures that go on top."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -52,13 +52,14 @@ def base(
     found["ids"] = data.ids if data.file_rows > len(data.raw) else None
     if rows is not None:
         chosen = drawn.of_rows(scene)[rows]
-        found = {"points": chosen, "added": chosen[:0], "live": None, "ids": data.ids_of(rows)}
+        found = {"points": chosen, "added": chosen[:0], "live": None, "ids": scene.ids_of(rows)}
     if len(data.raw) < 2:  # a canvas to draw on
         found["box"] = {"low": [-1.6, -1, 2 - dim], "high": [1.6, 1, dim - 2]}
     return found | {
         "data": data.digest,
         "rows": int(live.sum()),
-        "firstAdded": data.file_rows,
+        "addedIds": scene.ids_of(np.arange(len(data.raw), scene.rows)),
+        "name_of": data.name_of,
         "dim": dim,
         "axes": drawn.axes(data.columns),
         "cells": data.raw.shape[1] <= 2,
@@ -116,26 +117,28 @@ def emphasis(rows: np.ndarray) -> np.ndarray | None:
     return rows * np.uint8(18) + np.uint8(PLAIN_SIZE - 3) if rows.any() else None
 
 
-def heat(live: np.ndarray, values: Floats, levels: Floats, **words_for: str) -> Payload:
-    """Colour and size by `levels` in [0, 1], with `values` for the tooltip; both for live rows."""
-    spread, shade = np.zeros(len(live), np.float32), np.zeros(len(live), np.uint8)
-    spread[live], shade[live] = values, 255 * levels
-    return {"values": spread, "shade": shade, **words_for}
+def heat(live: np.ndarray, levels: Floats, tip: Callable[[int], str], **legend: str) -> Payload:
+    """Colour and size the live rows by `levels` in [0, 1]. `tip` describes the nth of them."""
+    shade = np.zeros(len(live), np.uint8)
+    shade[live] = 255 * levels
+
+    def of_row(row: int) -> str:
+        return tip(int(np.count_nonzero(live[:row]))) if row < len(live) and live[row] else ""
+
+    return {"shade": shade, "tip": of_row, **legend}
 
 
 def tv_heat(live: np.ndarray, found: Estimate) -> Payload:
     """Each row's TV, on a log scale from the typical row's to the largest."""
-    values = np.minimum(found.value, 1.0)
-    low = float(np.quantile(values[:: 1 + len(values) // 5_000], 0.1))
+    values = found.value
+    low = max(float(np.quantile(values[:: 1 + len(values) // 5_000], 0.1)), 1e-12)
     high = max(float(values.max()), min(2 * low, 1.0))
     levels = np.log(np.maximum(values / low, 1), dtype=np.float32) / (np.log(high / low) or 1.0)
-    tip = f"TV {'≤ ' * (found.kind == 'bound')}{{}}% ({found.kind})"
-    ends = {"low": words.percent(low), "high": words.percent(high)}
+    legend = {"low": words.percent(low), "high": words.percent(high)}
+    legend["name"] = f"Each row's TV ({found.kind})"
     return heat(
         live,
-        100 * values,
         np.minimum(levels, 1),
-        name=f"Each row's TV ({found.kind})",
-        tip=tip,
-        **ends,
+        lambda row: f"TV {words.chance(found[row])} ({found.kind})",
+        **legend,
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from clustering.core import Floats, Ints, Problem, Progress, generator
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.engine.cache import RESULTS
 from clustering.reports.palette import OURS
@@ -16,7 +17,6 @@ from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import Drawing, drawing
 from clustering.ui.board.payloads import Payload
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.runtime.waiting import wait_for
 
 MOST_SLIDES = 60
@@ -99,7 +99,7 @@ def play(
         workspace,
         payloads.base(scene, rows=results.live(scene)[shown.rows], key=key, **options),
     )
-    ids = scene.data.file_rows, scene.data.ids.sum()  # captions name rows by id
+    ids = scene.data.file_rows, scene.data.ids.sum(), hash(scene.data.names)  # captions name rows
     film = wait_for(results.key(scene, "film", name, settings, ids), make, "Working out the steps…")
     played = {part: film[part] for part in ("slides", "charts", "start") if part in film}
     board.feed(film=played | {"id": f"{scene.data.digest}-{film.get('id')}"})

@@ -10,10 +10,11 @@ from clustering import limits
 from clustering.data.dataset import from_bytes, from_source
 from clustering.data.generators import SHAPES, Recipe
 from clustering.data.samples import SAMPLES
+from clustering.data.workspace import Workspace
 from clustering.engine.opening import scene_in
 from clustering.ui.runtime import session
-from clustering.ui.runtime.session import Workspace
-from clustering.ui.widgets import controls
+from clustering.ui.widgets import controls, words
+from clustering.wording import short
 
 _SIZES = (3, 8, *(step * 10**power for power in range(1, 6) for step in (2, 5, 10)))
 
@@ -21,14 +22,22 @@ _SIZES = (3, 8, *(step * 10**power for power in range(1, 6) for step in (2, 5, 1
 def upload(workspace: Workspace, compact: bool = False) -> None:
     """The drop zone for a file of data or a saved scene."""
 
+    # A new key empties the box. A file's name left in it would outstay the file's data.
+    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+
     def load() -> None:
-        if file := st.session_state["upload"]:
-            with st.spinner("Reading the file…"):
-                workspace.open(scene_in(file.name, file.getvalue(), workspace.scene.settings))
+        if file := st.session_state[key]:
+            st.session_state["uploads"] += 1
+            try:
+                with st.spinner("Reading the file…"):
+                    workspace.open(scene_in(file.name, file.getvalue(), workspace.scene.settings))
+            except ValueError as error:
+                cause = words.sentence(str(error))
+                raise ValueError(f"the file {short(file.name)} was not opened. {cause}") from None
 
     st.file_uploader(
         "Your own file: CSV or other text, Excel, Parquet, JSON, ARFF, .npy",
-        key="upload",
+        key=key,
         on_change=session.attempt,
         args=(load,),
         label_visibility="collapsed" if compact else "visible",
@@ -56,13 +65,15 @@ def generate(workspace: Workspace) -> None:
     def change(field: str, value: Any) -> None:
         if value is None:
             return
-        now = workspace.scene.data.source
-        new = replace(now if isinstance(now, Recipe) and now.n else Recipe(), **{field: value})
+        now = workspace.scene.data
+        old = now.source if isinstance(now.source, Recipe) and now.source.n else None
+        new = replace(old or Recipe(), **{field: value})
         if field == "shape":
             new = replace(new, groups=SHAPES[value].groups)
-        workspace.load(
-            from_source(new), **({"k": new.groups} if field in ("shape", "groups") else {})
-        )
+        if old:
+            workspace.reshape(replace(from_source(new), standardize=now.standardize))
+        else:
+            workspace.load(from_source(new), k=new.groups)
 
     def control(field: str, widget: Any, *arguments: Any, **options: Any) -> None:
         value = getattr(recipe, field, None)

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from clustering.core import Floats, Ints
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.engine.inspector import Inspector
 from clustering.inspection import words as says
@@ -17,10 +18,11 @@ from clustering.reports import palette
 from clustering.ui.board import payloads
 from clustering.ui.board.drawing import drawing
 from clustering.ui.board.payloads import Payload
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
 from clustering.ui.widgets.linked import linked_table, top
+from clustering.wording import short
+lazy from clustering.data.names import name_column
 lazy from clustering.data.reading.table import unique_names
 lazy from clustering.reports.html import centers_csv, report_html, rows_csv
 
@@ -54,16 +56,18 @@ def heat(case: Inspector, tint: str) -> Payload:
         values = case.influence.values
         most = float(values.max())
         ends = {"low": "0", "high": f"{says.radii(most)} radii"}
-        tip = "Influence {} radii (estimate)"
         levels = (values / (most or 1.0)) ** 1.5
-        return payloads.heat(live, values, levels, name="Influence (estimate)", tip=tip, **ends)
+
+        def pull(row: int) -> str:
+            return f"Influence {says.radii(values[row])} radii (estimate)"
+
+        return payloads.heat(live, levels, pull, name="Influence (estimate)", **ends)
     sure = case.verdicts.confidence
     return payloads.heat(
         live,
-        100 * sure,
         np.minimum(2 * (1 - sure), 1),
+        lambda row: f"Confidence {sure[row]:.0%} (estimate)",
         name="Confidence (estimate)",
-        tip="Confidence {}% (estimate)",
         low="100%",
         high="50% or less",
     )
@@ -115,7 +119,7 @@ def curves(case: Inspector) -> None:
     band = {"type": "rect", "x0": place - 0.4, "x1": place + 0.4, "y0": 0, "y1": 1, "yref": "paper"}
     band |= {"fillcolor": palette.THEORY, "opacity": 0.2, "line": {"width": 0}, "layer": "below"}
     x = axis("Values of k tried; the suggested one is shaded", type="category")
-    y, origin = axis("", range=[-0.04, 1.04]), {"seed": case.scene.settings.seed}
+    y, origin = axis("", range=[-0.04, 1.04]), charts.origin(case.scene)
     charts.chart("choosing-k", series, x, y, origin, height=340, layout={"shapes": [band]})
 
 
@@ -130,20 +134,28 @@ def _cells(case: Inspector, places: Ints) -> dict[str, Any]:
     if table is None or (ids >= table.rows).any():
         raw = data.space.back(results.problem(case.scene).points[places])
         return dict(zip(data.columns[:_OTHER_COLUMNS], raw.T, strict=False))
-    names = sorted(table.names, key=lambda name: name in data.columns)[:_OTHER_COLUMNS]
-    return table.cells(ids).select(names).to_pydict()
+    first = name_column(table)
+    names = sorted(table.names, key=lambda name: (name != first, name in data.columns))[
+        :_OTHER_COLUMNS
+    ]
+    cells = table.cells(ids).select(names).to_pydict()
+    for name in cells.keys() & table.decimals.keys():  # as numbers, so that they sort as such
+        values = table.numbers(name)[ids]
+        if name in table.numeric or [f"{value:.0f}" for value in values] == cells[name]:
+            cells[name] = values
+    return cells
 
 
 def rows(workspace: Workspace, case: Inspector, tint: str) -> None:
     """The most influential rows, or the least sure, with the file's other columns."""
     by_confidence = tint == "confidence"
     found = says.confidence(case.verdicts) if by_confidence else None
-    st.markdown(found or says.influential(case.influence, case.ids))
+    st.markdown(words.literal(found or says.influential(case.influence, case.describe)))
     places = top(workspace, case.rows, _scores(case, tint))
     refits = {int(refit.rows[0]): refit.shift for refit in case.influence.top}
     column = partial(st.column_config.NumberColumn, width=88)
     own: dict[str, tuple[Any, Any]] = {
-        "Row": (case.ids[places], column(width=62, format="%d")),
+        "Row": (case.ids[places], column(width=62, format="%d", help=words.ROW_IDS)),
         "Cluster": (case.verdicts.labels[places], column(width=62)),
         "Confidence": (
             100 * case.verdicts.confidence[places],
@@ -160,7 +172,7 @@ def rows(workspace: Workspace, case: Inspector, tint: str) -> None:
     }
     cells = _cells(case, places)
     values = [*(values for values, _ in own.values()), *cells.values()]
-    shown = dict(zip(unique_names([*own, *cells]), values, strict=True))
+    shown = dict(zip(unique_names([*own, *map(short, cells)]), values, strict=True))
     looks = {name: look for name, (_, look) in own.items()}
     same = {name: getattr(case.scene.settings, name) for name in ("k", "ell", "left")}
     options = {"column_config": looks, "height": 340, "placeholder": ""}
@@ -169,7 +181,7 @@ def rows(workspace: Workspace, case: Inspector, tint: str) -> None:
 
 def removal(case: Inspector, found: WhatIf, own: bool) -> None:
     """The chosen rows' removal beside random ones. `own` says that the user chose them."""
-    st.markdown(says.removal(found))
+    st.markdown(says.removal(found, strongest=not own))
     these = (
         f"{words.count(len(found.chosen.rows), 'row')} {'selected' if own else 'of most influence'}"
     )
@@ -188,7 +200,7 @@ def removal(case: Inspector, found: WhatIf, own: bool) -> None:
         )
     ]
     x = axis("How far the centers move, in cluster radii")
-    y, origin = axis("Rows that change cluster", percent=True), {"seed": case.scene.settings.seed}
+    y, origin = axis("Rows that change cluster", percent=True), charts.origin(case.scene)
     charts.chart("what-if", series, x, y, origin, height=290)
     if not own:
         st.caption("Select rows on the map or under Rows to try your own.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from clustering.core import NOISE
 from clustering.data.generators import SHAPES
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import catalog, results, traces, tvs
 from clustering.engine.inspector import Inspector
 from clustering.engine.tally import tally
@@ -23,13 +25,12 @@ from clustering.ui.board.drawing import drawing
 from clustering.ui.inspect import trust
 from clustering.ui.lesson import scenes
 from clustering.ui.playground import boards
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.sensitivity import enumeration, influence, pitfalls, sweeps
 from clustering.ui.stream import streaming
-from clustering.ui.widgets import controls
+from clustering.ui.widgets import controls, words
 
-Facts = dict[str, float]
+Facts = dict[str, Any]
 
 _TRIALS = 60
 
@@ -87,12 +88,13 @@ def three_points(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
 def far_point(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Each row's TV on a map."""
     _buttons(workspace, knobs, "influential", "undo")
-    scene, facts = workspace.scene, {"worst": 0.0, "mean": 0.0, "n": 0.0}
+    scene, facts = workspace.scene, Facts(worst=0, mean=0, n=0, shown="none")
     board = influence.tv_map(workspace, scene, workspace.name, tools=("delete",), spare=250)
-    for found in tvs.of_rows(scene, METHODS["race"], 512):
+    for found in tvs.of_rows(scene, METHODS["race"]):
         board.feed(heat=payloads.tv_heat(scene.live(), found))
         values = found.value
-        facts = {"worst": min(values.max(), 1.0), "mean": values.mean(), "n": len(values)}
+        facts = {"worst": values.max(), "mean": values.mean(), "n": len(values)}
+        facts["shown"] = f"{words.chance(found[values.argmax()])} ({found.kind})"
     return facts
 
 
@@ -101,7 +103,8 @@ def k_over_n(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     shapes = {name: SHAPES[name].label for name in ("blobs", "uniform", "heavy", "rings")}
 
     def change(shape: str) -> None:
-        workspace.open(scenes.generated(shape, workspace.scene.rows, workspace.scene.settings.k))
+        scene = workspace.scene
+        workspace.open(scenes.generated(shape, scene.rows, scene.settings.k), example=True)
 
     with knobs, controls.row("shape"):
         picker = partial(st.selectbox, "Data", list(shapes), format_func=shapes.__getitem__)
@@ -123,8 +126,7 @@ def coupling(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
 def coreset(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The coreset's draws over all rows, with those ringed that the last deletion changed."""
     scene, drawn = workspace.scene, drawing(workspace.scene.data)
-    st.session_state.setdefault("lesson-jitter", True)
-    jitter = knobs.toggle("Jitter the weights", key="lesson-jitter", persist_state="session")
+    jitter = controls.switch("Jitter the weights", "lesson-jitter", True, knobs)
     _buttons(workspace, knobs, "random", "undo")
     key = [
         ("big", "larger: a draw, sized by its weight"),

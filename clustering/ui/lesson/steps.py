@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.ui.lesson import pictures, scenes
-from clustering.ui.runtime.session import Workspace
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,20 @@ class Step:
     show: Callable[[Workspace, DeltaGenerator], pictures.Facts]
     page: str
     controls: Mapping[str, object] = field(default_factory=dict)
+
+    def in_full(self, knobs: Any) -> tuple[str, dict[str, object]]:
+        """The page and its controls that show the same, given the state of the step's own."""
+        controls = {"tint": "cluster", "inspect-tab": "verdicts", **self.controls}
+        if self.show is pictures.three_points:
+            controls["victim-3"] = knobs.get("lesson-victim", 0)
+        if self.show is pictures.coreset:
+            controls[f"demo-{self.start().data.digest}"] = False
+            if not knobs.get("lesson-jitter", True):  # no other view has a coreset without it
+                return "sensitivity", controls | {
+                    "sensitivity-tab": "pitfalls",
+                    "pitfall": "jitter",
+                }
+        return self.page, controls
 
 
 _PATH = (
@@ -61,19 +76,18 @@ _PATH = (
         scenes.three_points,
         pictures.three_points,
         "sensitivity",
-        {"sensitivity-tab": "exact"},
+        {"sensitivity-tab": "exact", "few-3": 3, "few-k-3": 2},
     ),
     Step(
         "One far point can matter hugely while the average stays small",
         "The far point is nearly always picked, so its deletion nearly always changes the "
         "centers. That is the worst case. The paper asks about the average over all points.",
-        "Among these {n} rows the largest TV is **{worst:.1%}** (estimate). The average is "
-        "**{mean:.1%}** (exact).",
+        "Of these {n} rows the largest TV is **{shown}**; the average is **{mean:.1%}** (exact).",
         "Delete the far point. Does the average move?",
         partial(scenes.generated, "far", 200, 2, left="race"),
         pictures.far_point,
         "sensitivity",
-        {"sensitivity-tab": "rows"},
+        {"sensitivity-tab": "rows", "whose": "race", "runs-64": 64},
     ),
     Step(
         "The average is exactly k/n, whatever the data",
@@ -85,7 +99,7 @@ _PATH = (
         partial(scenes.generated, "blobs", 1_000, 4),
         pictures.k_over_n,
         "sensitivity",
-        {"sensitivity-tab": "sweeps", "sweep": "n"},
+        {"sensitivity-tab": "sweeps", "sweep": "n", "of-500": 500},
     ),
     Step(
         "A coupling keeps the answer unless it must change",
@@ -122,7 +136,7 @@ _PATH = (
         scenes.airports,
         pictures.stream,
         "stream",
-        {"stream-tab": "one", "order": "random"},
+        {"stream-tab": "one", "stream-left": "race", "order": "random"},
     ),
     Step(
         "When a center must go, the race keeps nearly all the others",
@@ -148,7 +162,7 @@ _FAILURES = {
         scenes.spiral,
         pictures.hostile_order,
         "stream",
-        {"stream-tab": "one", "order": "file"},
+        {"stream-tab": "one", "stream-left": "race", "order": "file"},
     ),
     "Aim": Step(
         "Where it fails: a deletion aimed at a center always changes the answer",

@@ -9,6 +9,7 @@ import numpy as np
 from clustering.core import NOISE, Solution
 from clustering.core.keys import first_distinct
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import catalog, results, tvs
 from clustering.engine.tally import Tally, tally
 from clustering.measures.matching import NEW, switched
@@ -18,7 +19,6 @@ from clustering.ui.board import payloads
 from clustering.ui.board.component import Action, Board
 from clustering.ui.board.drawing import drawing
 from clustering.ui.board.payloads import Payload
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import words
 
 
@@ -134,14 +134,14 @@ def actions(workspace: Workspace, *kinds: str) -> list[Action]:
 
 
 def last_edit(scene: Scene) -> str:
-    """The last edit in words, such as "Deleting row 7"."""
+    """The last edit in Markdown, such as "Deleting row 7"."""
     edit = scene.edits[-1]
     if len(edit.deleted) == 0:
         return f"Adding {words.count(len(edit.added), 'point')}"
     verb = "Moving" if len(edit.added) else "Deleting"
     if len(edit.deleted) > 1:
         return f"{verb} {len(edit.deleted):,} rows"
-    return f"{verb} row {scene.data.ids_of(edit.deleted)[0]}"
+    return f"{verb} {words.literal(scene.data.describe(scene.ids_of(edit.deleted)[0]))}"
 
 
 def result(scene: Scene) -> str:

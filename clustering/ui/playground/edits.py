@@ -123,7 +123,7 @@ def details(scene: Scene) -> None:
             percent=measure in ("edit", "total", "cost"),
             rangemode="normal" if measure == "cost" else "tozero",
         )
-        origin = {"measure": _MEASURES[measure], "seed": scene.settings.seed}
+        origin = charts.origin(scene) | {"measure": _MEASURES[measure]}
         charts.chart("edits", series, x, y, origin, height=160)
 
 

@@ -7,23 +7,22 @@ import streamlit as st
 
 from clustering.core import Ints
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.ui.runtime import session
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import words
 
 
 def rows_named(scene: Scene, text: str) -> Ints:
     """The live rows in a list of ids and ranges, such as "7, 40-45"."""
     live = np.flatnonzero(scene.live())
-    ids, found = scene.data.ids_of(live), np.zeros(len(live), bool)
+    ids, found = scene.ids_of(live), np.zeros(len(live), bool)
     for part in re.findall(r"[^\s,;]+", re.sub(r"\s*[-–]\s*", "-", text)):
         if not (span := re.fullmatch(r"(\d{1,15})(?:-(\d{1,15}))?", part)):
             raise ValueError(f"“{part}” is no row id; write ids and ranges, such as 7, 40-45")
         first, last = sorted((int(span[1]), int(span[2] or span[1])))
-        start, stop = ids.searchsorted([first, last + 1])
-        if start == stop:
+        if not (named := (first <= ids) & (ids <= last)).any():
             raise ValueError(f"there is no row {part}: it is deleted, was skipped, or never was")
-        found[start:stop] = True
+        found |= named
     return live[found]
 
 
@@ -41,10 +40,10 @@ def finder(workspace: Workspace) -> None:
     st.text_input(
         "Find rows by id",
         key="find",
-        placeholder="Find ids: 7, 40-45",
+        placeholder="Ids, from 0: 7, 40-45",
         label_visibility="collapsed",
         max_chars=2_000,
-        width=150,
+        width=165,
         on_change=session.attempt,
         args=(find,),
     )

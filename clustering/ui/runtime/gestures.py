@@ -7,10 +7,10 @@ import numpy as np
 lazy from PIL import Image, ImageDraw
 
 from clustering.core import Floats, Ints, generator
+from clustering.data.workspace import Workspace
 from clustering.engine import catalog, results, tvs
 from clustering.ui.board.drawing import drawing
 from clustering.ui.runtime import session
-from clustering.ui.runtime.session import Workspace
 
 Event = dict[str, Any]
 
@@ -99,7 +99,7 @@ def _travel(workspace: Workspace, event: Event) -> None:
         "redo": history.redo,
         "reset": lambda: history.do(workspace.scene.at(0)),
     }
-    workspace.history = ways[event["type"]]()
+    workspace.go(ways[event["type"]]())
 
 
 _ACTIONS: dict[str, Callable[[Workspace, Event], None]] = {
@@ -136,11 +136,11 @@ def apply(workspace: Workspace, event: Event) -> None:
 def take(mail: Any) -> None:
     """Act, once each and in order, on the events that the browser has sent."""
     visitor = session.current()
-    if not isinstance(mail, dict):
+    # After a reconnection, Streamlit sends a new session the last mail for the old one.
+    if not isinstance(mail, dict) or mail.get("session") != visitor.id:
         return
     with visitor.lock:
-        if mail["client"] != visitor.client:
-            visitor.client, visitor.ack = mail["client"], 0
+        visitor.greeted = True
         for event in mail["queue"]:
             if event["number"] > visitor.ack:
                 try:

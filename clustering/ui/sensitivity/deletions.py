@@ -1,8 +1,11 @@
 """Which rows matter to a method that has no TV: delete some for real, and see."""
 
+from html import escape
+
 import numpy as np
 import streamlit as st
 
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.measures.matching import RESHUFFLE
 from clustering.reports.palette import OTHER, THEORY
@@ -10,7 +13,6 @@ from clustering.ui.algorithms import comparison
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import drawing
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import charts, shell, words
 from clustering.ui.widgets.charts import Series, axis
 
@@ -28,7 +30,7 @@ def real_deletions(workspace: Workspace, heading: shell.Heading, name: str, tria
         ]
     except ValueError as error:
         heading.say("This method cannot be measured here", words.sentence(str(error)))
-        board.show({"message": words.sentence(str(error))})
+        board.fail(str(error))
         return
     found, problem = entries[0].found, results.problem(scene)
     rows, shares = found.trials.rows, found.trials.moved
@@ -36,12 +38,17 @@ def real_deletions(workspace: Workspace, heading: shell.Heading, name: str, tria
     np.fmax.at(worst, rows, shares)
     most = max(float(shares.max()), RESHUFFLE)
     legend = {"name": "Rows moved (exact)", "low": "0%", "high": words.percent(most)}
-    tip = "Deleting it moved {}% of the rows, under one seed"
+
+    def tip(row: int) -> str:
+        if np.isnan(worst[row]):
+            return "Not tried"
+        return f"Deleting it moved {words.percent(worst[row])} of the rows, under one seed"
+
     board.show(
         {"tint": "heat", "chosen": payloads.marks(drawing(scene.data), problem.points[rows])}
     )
     levels = np.sqrt(np.nan_to_num(worst) / most)
-    board.feed(heat=payloads.heat(scene.live(), 100 * worst, levels, tip=tip, **legend))
+    board.feed(heat=payloads.heat(scene.live(), levels, tip, **legend))
     heading.say(
         f"{entries[0].title} reshuffles on {words.hits(found.reshuffles)} deletions",
         "Its clusters have no proven TV, so it runs again without a random row, on the same seed.",
@@ -54,7 +61,10 @@ def real_deletions(workspace: Workspace, heading: shell.Heading, name: str, tria
             f"deleted, moves **{words.share(found.noise.moved)}**: that is the method's own noise."
         )
         numbers, noise = np.arange(1, trials + 1), found.noise.shares
-        tips = {"hovertext": [f"Without row {row}" for row in ids], "cliponaxis": False}
+        tips = {
+            "hovertext": [escape(f"Without {scene.data.describe(row)}", False) for row in ids],
+            "cliponaxis": False,
+        }
         series = [
             Series("A deletion (exact)", numbers, shares, options=tips),
             Series("A new seed (exact)", numbers[::2] + 0.5, noise, OTHER, "diamonds"),

@@ -5,15 +5,16 @@ import streamlit as st
 
 from clustering.core import Floats
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.measures.exact import exact_distribution, inclusion, tv_distance
 from clustering.reports.palette import OTHER, OURS, THEORY
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import drawing
-from clustering.ui.runtime.session import Workspace
-from clustering.ui.widgets import charts
+from clustering.ui.widgets import charts, shell
 from clustering.ui.widgets.charts import Series, axis
+from clustering.wording import figure, first_few
 
 LETTERS = "ABCDEFGH"
 
@@ -54,11 +55,22 @@ def tiny_case(
     left, right = st.columns([2, 3], gap="medium")
     with left:
         places = drawing(scene.data).of(points).tolist()
-        base = payloads.base(scene, rows=rows, key=[("gone", "deleted")], spare=290)
+        base = payloads.base(scene, rows=rows, key=[("gone", "deleted")], spare=335)
         base["data"] += f"{rows}"  # a camera of their own
-        Board("tiny", workspace, base).show(
-            {"gone": [places[victim]], "names": list(zip(places, LETTERS, strict=False))}
+        letters: dict[tuple[float, ...], str] = {}
+        for place, letter in zip(places, LETTERS, strict=False):
+            letters[tuple(place)] = letters.get(tuple(place), "") + letter  # coinciding points
+        state = {
+            "gone": [places[victim]],
+            "names": [(at, ", ".join(v)) for at, v in letters.items()],
+        }
+        Board("tiny", workspace, base).show(state)
+        scale = " (standardized)" * scene.data.standardize
+        listed = (
+            f"{a} ({first_few(list(map(figure, p)))})"
+            for a, p in zip(LETTERS, points, strict=False)
         )
+        shell.text(f"{', '.join(listed)}{scale}.")
     with right:
         tv = paired_bars(points, k, ell, victim)
     return tv, inclusion(exact_distribution(points, k, ell=ell), len(rows))

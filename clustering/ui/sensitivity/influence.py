@@ -1,6 +1,7 @@
 """Each row's TV: a map, a ranked table and a histogram, which share one selection."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import streamlit as st
 
 from clustering.core import Floats, Ints
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import results, tvs
 from clustering.measures.estimate import Estimate
 from clustering.methods.interface import Method
@@ -15,7 +17,6 @@ from clustering.reports.palette import OURS, THEORY
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import drawing
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import charts, words
 from clustering.ui.widgets.charts import Series, axis
 from clustering.ui.widgets.linked import linked_table, top
@@ -33,6 +34,7 @@ def tv_map(workspace: Workspace, scene: Scene, name: str, **options: Any) -> Boa
 
 
 def _histogram(workspace: Workspace, rows: Ints, values: Floats, origin: Mapping[str, Any]) -> None:
+    values = np.maximum(values, 1e-12)  # a log scale has no place for 0
     edges = np.geomspace(values.min() / 1.01, values.max() * 1.01, _BINS + 1)
     bins, middles = edges.searchsorted(values) - 1, np.sqrt(edges[1:] * edges[:-1])
 
@@ -40,10 +42,14 @@ def _histogram(workspace: Workspace, rows: Ints, values: Floats, origin: Mapping
         bars = st.session_state["chart-histogram"].selection.points
         workspace.selection = rows[np.isin(bins, [bar["point_index"] for bar in bars])]
 
+    ranges = [f"TV {words.percent(low)} to {words.percent(high)}" for low, high in pairwise(edges)]
+    look: dict[str, Any] = {"x": list(range(_BINS)), "hovertext": ranges}
+    look["hovertemplate"] = "%{hovertext}: %{y:,} rows<extra></extra>"
+
     # Bars cannot have equal widths on a log axis, so the axis is linear in the bins' numbers.
     def bars(name: str, part: Ints, colour: str, style: charts.Style) -> Series:
         counts = np.bincount(part, minlength=_BINS)
-        return Series(name, middles, counts, colour, style, options={"x": list(range(_BINS))})
+        return Series(name, middles, counts, colour, style, options=look)
 
     series = [bars("All rows", bins, THEORY, "bars")]
     if len(selected := workspace.selected()):
@@ -52,17 +58,17 @@ def _histogram(workspace: Workspace, rows: Ints, values: Floats, origin: Mapping
     texts = [words.percent(value) for value in middles[marks]]
     x = axis("TV of deleting the row", tickvals=marks, ticktext=texts, fixedrange=False)
     layout = {"barmode": "overlay", "bargap": 0.08, "showlegend": False}
-    layout |= {"dragmode": "select", "selectdirection": "h"}
+    layout |= {"dragmode": "select", "selectdirection": "h", "clickmode": "event+select"}
     more: dict[str, Any] = {"on_select": choose, "selection_mode": ("points", "box")}
     y = axis("Rows", log=True, dtick=1)
     charts.chart("histogram", series, x, y, origin, height=170, layout=layout, **more)
 
 
 def _finding(scene: Scene, rows: Ints, found: Estimate) -> tuple[str, str]:
-    worst, mean = int(found.value.argmax()), min(float(found.value.mean()), 1.0)
-    most = Estimate(float(found.value[worst]), float(found.stderr[worst]), found.kind)
-    times, row = min(most.value, 1.0) / mean, scene.data.ids_of(rows[[worst]])[0]
-    finding = f"Row {row} matters most: {words.number(times, 2)} times as much as the average row"
+    worst, mean = int(found.value.argmax()), float(found.value.mean())
+    most, row = found[worst], scene.data.describe(scene.ids_of(rows[[worst]])[0])
+    times = most.value / mean
+    finding = f"R{row[1:]} matters most: {words.number(times, 2)} times the average"
     average = f"{'at most' if found.kind == 'bound' else 'exactly'} {words.percent(mean)}"
     source = f"{found.kind}, {found.runs} runs" if found.runs else found.kind
     lead = f"Worst TV of a deletion: {words.chance(most)} ({source}). Average: {average}."
@@ -80,18 +86,27 @@ def row_influence(workspace: Workspace, heading: Heading, method: Method, runs: 
     for found in tvs.of_rows(scene, method, runs):
         board.feed(heat=payloads.tv_heat(live, found))
         heading.say(*_finding(scene, rows, found))
-    values, origin = np.minimum(found.value, 1.0), {"seed": scene.settings.seed, "runs": found.runs}
+    values, origin = found.value, charts.origin(scene) | {"runs": found.runs}
     figures = {f"TV ({found.kind})": values, "Standard error": found.stderr}
 
+    def named(some: Ints) -> dict[str, Any]:
+        ids = scene.ids_of(some)
+        return {"Row": ids} | (
+            {"Name": [*map(scene.data.name_of, ids)]} if scene.data.names else {}
+        )
+
     def everything() -> dict[str, Any]:
-        constants = {name: np.full(len(rows), value) for name, value in origin.items()}
-        return {"Row": scene.data.ids_of(rows)} | figures | constants
+        constants = {
+            name: np.full(len(rows), origin[name]) for name in ("k", "ell", "seed", "runs")
+        }
+        return named(rows) | figures | constants
 
     with right:
         listed = top(workspace, rows, values)
         shown = {name: 100 * column[listed] for name, column in figures.items()}
         percent = dict.fromkeys(shown, st.column_config.NumberColumn(format="%.3g%%"))
-        shown = {"Row": scene.data.ids_of(rows[listed])} | shown
+        shown = named(rows[listed]) | shown
+        percent["Row"] = st.column_config.NumberColumn(format="%d", help=words.ROW_IDS)
         linked_table(
             workspace, "ranked", rows[listed], shown, {}, column_config=percent, height=250
         )

@@ -41,7 +41,7 @@ class _Plain(Method):
 
 
 def _rate_bars(
-    name: str, rates: Mapping[str, Rate], y: str, seed: int, line: Series | None = None
+    name: str, rates: Mapping[str, Rate], y: str, scene: Scene, line: Series | None = None
 ) -> None:
     """A bar for each rate; the last is ours."""
     bars = charts.rates(
@@ -59,7 +59,9 @@ def _rate_bars(
         ticktext=[f"{label}<br><b>{text}</b>" for label, text in zip(rates, texts, strict=True)],
     )
     series = [replace(bars, options=look), *([line] if line else [])]
-    origin = {"first seed": seed, "trials": "/".join(str(rate.trials) for rate in rates.values())}
+    origin = charts.origin(scene) | {
+        "trials": "/".join(str(rate.trials) for rate in rates.values())
+    }
     charts.chart(
         name, series, x | {"tickfont": {"size": 15}}, axis(y, percent=True), origin, height=430
     )
@@ -78,7 +80,7 @@ def histograms(scene: Scene) -> float:
         Series("From two histograms of outputs (estimate)", runs, found[runs - 1], OTHER, "line"),
         Series("The truth (exact): the data is the same", [1, _RUNS], [0, 0], OURS, "dashed"),
     ]
-    origin = {"first seed": asked.seed, "last seed": asked.seed + 2 * _RUNS - 1}
+    origin = charts.origin(scene) | {"last seed": asked.seed + 2 * _RUNS - 1}
     x = axis(f"Runs on each side, on {asked.n} rows", log=True, dtick=1)
     charts.chart(
         "histograms",
@@ -115,7 +117,7 @@ def reruns(scene: Scene) -> dict[str, Rate]:
         f"The least possible: k/n on these {n:,} rows (exact)", list(ways), least, THEORY, "dashed"
     )
     rates = {label: trials.changed for label, trials in found.items()}
-    _rate_bars("reruns", rates, "Deletions that change the centers", asked.seed, floor)
+    _rate_bars("reruns", rates, "Deletions that change the centers", scene, floor)
     return rates
 
 
@@ -137,7 +139,7 @@ def jitter_rates(scene: Scene) -> dict[str, Rate]:
 def jitter(scene: Scene) -> dict[str, Rate]:
     """`jitter_rates` as a chart."""
     rates = jitter_rates(scene)
-    _rate_bars("jitter", rates, "Deletions that change the coreset", scene.settings.seed)
+    _rate_bars("jitter", rates, "Deletions that change the coreset", scene)
     return rates
 
 
@@ -169,6 +171,6 @@ def lloyd(scene: Scene) -> Trials:
         exponentformat="power",
         range=[np.log10(shifts[shifts > 0].min(initial=1e-3)) - 0.3, 0],
     )
-    origin = {"first seed": asked.seed, "last seed": asked.seed + (count - 1) // 10}
+    origin = charts.origin(scene) | {"last seed": asked.seed + (count - 1) // 10}
     charts.chart("lloyd", series, axis("Trial"), y, origin, height=430)
     return replace(found, shift=shifts)

@@ -86,7 +86,8 @@ def seeding_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
         measured = charts.rates(f"{label} (estimate)", values, rates, colour, charts.PAIR[side])
         series.append(replace(measured, options={"x": x.tolist(), "hoverinfo": "y"}))
         pairs += zip(rates, predicted, strict=True)
-    origin = {"trials": count, "first seed": asked.seed, "seed step between dots": _APART}
+    origin = charts.origin(scene) | {"trials": count, "seed step between dots": _APART}
+    origin.pop(setting, None)  # it is in the chart
     title = _TITLES[setting] + ("" if setting == "n" else f", on {sizes[values[0]]:,} random rows")
     across = axis(title, log=setting == "n", tickvals=values)
     up = axis("Deletions that change the centers", percent=True)
@@ -118,15 +119,18 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
     series = [
         Series("(k + m + 2m/ε)/n (bound)", values, bounds, THEORY, "dotted"),
         Series("Formula (estimate)", values, predicted, THEORY, "line"),
-        Series("k/n (exact)", values, [min(asked.k / n, 1)] * len(values), THEORY, "dashed"),
+        Series(
+            "k/n (the least possible)",
+            values,
+            [min(asked.k / n, 1)] * len(values),
+            THEORY,
+            "dashed",
+        ),
         charts.rates("Measured (estimate)", values, rates),
     ]
-    origin = {
-        "trials": count,
-        "first seed": asked.seed,
-        "formula runs": runs,
-        "cost runs": 3 * runs,
-    }
+    origin = charts.origin(scene) | {"size": method.size, "eps": method.eps, "trials": count}
+    origin |= {"formula runs": runs, "cost runs": 3 * runs}
+    del origin[setting]
     left, right = st.columns(2, gap="large")
     with left:
         x = axis(_TITLES[setting], log=True, tickvals=values)
@@ -139,7 +143,7 @@ def coreset_sweep(scene: Scene, setting: str, count: int) -> list[tuple[Rate, fl
         trade = Series(label, predicted, costs, OURS, "dots", costs - margin, costs + margin, look)
         x = axis("Average sensitivity, by the formula", log=True, percent=True, dtick="D2")
         y = axis("Cost ÷ the best found", rangemode="normal")
-        charts.chart("trade", [trade], x, y, origin, height=430)
+        charts.chart("trade", [trade], x, y, origin | {setting: values}, height=430)
     return list(zip(rates, predicted, strict=True))
 
 

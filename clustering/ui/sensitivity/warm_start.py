@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustering.core import Progress, Solution
+from clustering.data.workspace import Workspace
 from clustering.engine import results
 from clustering.measures.histories import BATCHES, grown
 from clustering.measures.matching import carry_numbers, compare, switched
@@ -12,7 +13,6 @@ from clustering.reports.palette import ACCENTS
 from clustering.ui.board import payloads
 from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import drawing
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.runtime.waiting import wait_for
 from clustering.ui.widgets import words
 

@@ -71,10 +71,17 @@ def _bands(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]
         style: charts.Style = "dotted" if panel else "line"
         series.append(Series(label, marks, mean, ACCENTS[panel], style, low, high))
     floor = streams.change_floor(_stream(asked, n, 0).points, asked.k)[marks - 1]
-    series.append(Series("The floor", marks, floor, THEORY, "dashed"))
+    series.append(Series("The floor for a D^ℓ sample", marks, floor, THEORY, "dashed"))
     x = axis("Rows seen", log=True, dtick=1)
     y = axis("Centers opened: mean, and middle 90% (estimate)")
-    charts.chart("bands", series, x, y, {"first seed": asked.seed, "rows": n}, height=430)
+    charts.chart(
+        "bands",
+        series,
+        x,
+        y,
+        {"k": asked.k, "ell": asked.metric.ell, "first seed": asked.seed, "rows": n},
+        height=430,
+    )
 
 
 def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, str]) -> None:
@@ -86,7 +93,7 @@ def _frontier(asked: Problem, n: int, found: dict[str, Runs], pair: tuple[str, s
         dots.append(Series(runs.title, [opened], [cost], colour, "dots", low, high, look))
     x = axis(f"Centers opened in {n:,} arrivals (estimate)", log=True, dtick=1)
     y = axis("Cost ÷ an offline fit's: mean and range", rangemode="normal")
-    origin = {"first seed": asked.seed, "rows": n}
+    origin = {"k": asked.k, "ell": asked.metric.ell, "first seed": asked.seed, "rows": n}
     shares = {"entrywidth": 0.5, "entrywidthmode": "fraction", "font": {"size": 12}}
     charts.chart(
         "frontier", dots, x, y, origin, height=430, layout={"legend": charts.LEGEND | shares}

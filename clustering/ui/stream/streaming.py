@@ -8,11 +8,13 @@ import numpy as np
 
 from clustering.core import Floats, Ints, Problem, Progress, part_of
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import results, traces
 from clustering.engine.cache import RESULTS
 from clustering.measures import streams
-from clustering.methods.interface import Method
+from clustering.methods.interface import Guarantee, Method
 from clustering.methods.kmeans import KMeans
+from clustering.methods.lazy import Lazy
 from clustering.methods.online.replay import Trace
 from clustering.methods.warm import Warm
 from clustering.reports.palette import ACCENTS, THEORY
@@ -21,15 +23,14 @@ from clustering.ui.board.component import Board
 from clustering.ui.board.drawing import Drawing, drawing
 from clustering.ui.board.payloads import Payload
 from clustering.ui.board.slides import line
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.runtime.waiting import wait_for
 
 _DRAWN, _EARLY = 20_000, 2_000  # rows drawn, and how many first arrivals are all among them
 _CHANGES = 1_200  # drawn for each algorithm
 _OPENED = {
     "title": "Centers opened (exact)",
-    "about": "The floor, k + k(H_n − H_k), is the least expected number of changes for any "
-    "algorithm with the D^ℓ distribution. The paper's coupling opens about the dotted line.",
+    "about": "In random order, the floor k + k(H_n − H_k) is the least expected number of changes "
+    "for a D^ℓ sample, and the paper's coupling opens about the dotted line.",
 }
 _WORK = {
     "title": "Distances per update: spikes and mean",
@@ -38,9 +39,14 @@ _WORK = {
     "log": True,
 }
 _COSTS = {
-    "title": "Cost ÷ an offline fit's (exact)",
-    "about": "The offline fit is StableKMeans on the rows so far.",
+    "title": "Cost ÷ an offline fit's, at some rows",
+    "about": "Exact where it is worked out. The offline fit is StableKMeans on the rows so far.",
 }
+
+
+def has_floor(order: str, methods: Sequence[Method]) -> bool:
+    """Whether the least number of changes is known: for a D^ℓ sample, in random order."""
+    return order == "random" and any(each.guarantee is Guarantee.CENTERS for each in methods)
 
 
 def _look(index: int, count: int) -> dict[str, Any]:
@@ -69,7 +75,8 @@ def _track(
         "times": times,
         "opens": "mean" if by_labels else "center",
         "voronoi": not any(own),
-        "opened": np.cumsum(found.opened)[kept],
+        "changes": found.times,
+        "opened": np.cumsum(found.opened),
         "causes": drawn.of(points[times - 1]),
         "centers": drawn.of(np.vstack(centers)),
         "slots": payloads.colours(np.concatenate(colours.numbers)),
@@ -96,18 +103,21 @@ def _film(scene: Scene, order: str, methods: Sequence[Method], progress: Progres
             np.append(track["times"], found.arrivals),
         )
         tracks.append(track | {"title": title, "about": method.about, "accent": ACCENTS[index]})
-        exact = exact and len(kept) == len(found.times)
+        if not (whole := len(kept) == len(found.times)):
+            tracks[-1]["title"] += f" · {len(kept):,} of {len(found.times):,} changes drawn"
+        exact = exact and whole
         so_far = np.append(track["opened"], found.inconsistency)
-        opened.append(line(so_far, times, style="steps", **look))
-        moved.append(line(np.append(switches, switches[-1]), times, style="steps", **look))
+        opened.append(line(so_far, np.append(found.times, found.arrivals), style="steps", **look))
+        style = {"style": "steps"} if whole else {}
+        moved.append(line(np.append(switches, switches[-1]), times, **style, **look))
         mean = np.append(found.work_so_far[kept], found.operations) / times
         if method.streams or isinstance(method, KMeans | Warm):  # no other tells its work
             work.append(line(found.work[kept], times[:-1], colour=ACCENTS[index], style="stems"))
             work.append(line(mean, times, **look))
-    for curve, label, dash in (
-        (streams.change_floor, "floor", "dashed"),
-        (streams.paper_expectation, "paper's", "dotted"),
-    ):
+    curves = [(streams.change_floor, "floor", "dashed")] * has_floor(order, methods)
+    if order == "random" and Lazy() in methods:
+        curves.append((streams.paper_expectation, "paper's", "dotted"))
+    for curve, label, dash in curves:
         opened.append(line(curve(points, asked.k)[marks - 1], marks, label, THEORY, dash=dash))
     switched = {"title": f"Rows that changed cluster ({'exact' if exact else 'estimate'})"}
     charts = [_OPENED | {"series": opened}, switched | {"series": moved}, _WORK | {"series": work}]

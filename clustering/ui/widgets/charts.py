@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import streamlit as st
 
+from clustering.data.scene import Scene
 from clustering.measures.estimate import Rate
 from clustering.reports.palette import OURS, THEORY
 lazy from clustering.data.export import csv_bytes
@@ -93,6 +94,13 @@ def axis(title: str, *, log: bool = False, percent: bool = False, **more: Any) -
     return found | ({"tickformat": ".3~p"} if percent else {}) | {"fixedrange": True} | more
 
 
+def origin(scene: Scene) -> dict[str, Any]:
+    """What is behind a chart of this scene, for its download."""
+    settings = scene.settings
+    found = {"data": scene.data.name, "edits": len(scene.edits)}
+    return found | {"k": settings.k, "ell": settings.ell, "seed": settings.seed}
+
+
 def _columns(series: Sequence[Series], x: str, y: str, origin: Mapping[str, Any]) -> dict[str, Any]:
     def column(name: str) -> list[Any]:
         parts = [np.broadcast_to(getattr(each, name), len(each.y)) for each in series]
@@ -101,7 +109,10 @@ def _columns(series: Sequence[Series], x: str, y: str, origin: Mapping[str, Any]
     names = [each.name for each in series for _ in each.y]
     columns = {"series": names, x or "x": column("x"), y or "y": column("y")}
     columns |= {"low": column("low"), "high": column("high")}
-    return columns | {name: [value] * len(names) for name, value in origin.items()}
+    return columns | {
+        name: value if isinstance(value, list) else [value] * len(names)
+        for name, value in origin.items()
+    }
 
 
 def as_csv(columns: Columns) -> bytes:
@@ -148,7 +159,10 @@ def chart(
     origin: Mapping[str, Any],
     **options: Any,
 ) -> None:
-    """Draw a chart, with a button for its data. `origin` holds the seeds and settings behind it."""
+    """Draw a chart, with a button for its data. `origin` holds the seeds and settings behind it.
+
+    A list among them has a value for each dot.
+    """
     draw(name, series, x, y, **options)
     titles = x["title"]["text"], y["title"]["text"]
     download_table("Download this chart's data", partial(_columns, series, *titles, origin), name)

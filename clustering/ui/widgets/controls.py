@@ -9,10 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from clustering import limits
 from clustering.data.scene import Scene
+from clustering.data.workspace import Workspace
 from clustering.engine import catalog, sensitivities
 from clustering.methods.table import SOLVERS
 from clustering.ui.runtime import session
-from clustering.ui.runtime.session import Workspace
 from clustering.ui.widgets import words
 
 
@@ -24,8 +24,9 @@ def mirror(
     **options: Any,
 ) -> None:
     """Show a widget at a value, and call `change` with the value that the user gives it."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # Set on every run. A widget that is not told its value shows its default once it is drawn
+    # anew, as on another page, and then sends that back as if the user had chosen it.
+    st.session_state[key] = value
 
     def changed() -> None:
         session.attempt(change, st.session_state[key])
@@ -107,9 +108,27 @@ def row(key: str) -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key=f"inline-{key}")
 
 
+def remembered(key: str, options: Iterable[Any], default: Any = None) -> None:
+    """Have the browser keep a widget's value. It starts at `default`, or at the first option."""
+    visitor, allowed = session.current(), list(options)
+    if key in visitor.handed_back and key not in visitor.controls:
+        st.session_state[key] = visitor.handed_back[key]
+    value = st.session_state.get(key)
+    if not any(type(value) is type(option) and value == option for option in allowed):
+        value = allowed[0] if default is None else default
+    st.session_state[key] = value  # on every run, as in `mirror`
+    visitor.controls.setdefault(key, st.session_state[key])
+
+
+def switch(label: str, key: str, on: bool = False, where: Any = st, **more: Any) -> bool:
+    """A toggle, remembered across pages."""
+    remembered(key, (on, not on))
+    return where.toggle(label, key=key, persist_state="session", **more)
+
+
 def choice(label: str, options: Mapping[Any, str], key: str, where: Any = st) -> Any:
     """One of a few options, remembered across pages; the first to begin with."""
-    st.session_state.setdefault(key, next(iter(options)))
+    remembered(key, options)
     return where.segmented_control(
         label,
         list(options),
@@ -123,7 +142,7 @@ def choice(label: str, options: Mapping[Any, str], key: str, where: Any = st) ->
 
 def menu(label: str, options: Mapping[Any, str], key: str, default: Any = None, **more: Any) -> Any:
     """Like `choice`, as a drop-down list."""
-    st.session_state.setdefault(key, next(iter(options)) if default is None else default)
+    remembered(key, options, default)
     words = options.__getitem__
     return st.selectbox(
         label, list(options), format_func=words, key=key, persist_state="session", **more

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from clustering.core import Floats, Ints
-from clustering.ui.runtime.session import Workspace
+from clustering.data.workspace import Workspace
 from clustering.ui.widgets import words
 
 _LISTED = 500

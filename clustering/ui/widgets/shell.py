@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,13 +13,16 @@ from clustering.data import storage
 from clustering.data.scene import Scene
 from clustering.engine import catalog
 from clustering.engine.cache import NOTES
+from clustering.engine.catalog import checked
 from clustering.engine.opening import opening_scene
 from clustering.methods.interface import Method
-from clustering.ui.board.component import MAILBOX, mailbox
+from clustering.ui.board.component import MAILBOX, mailbox, recent_scenes
 from clustering.ui.runtime import gestures, session
 from clustering.ui.runtime.waiting import yield_to_clicks
 from clustering.ui.widgets import controls, words
+from clustering.wording import short
 
+_COOKIE = "kstable-kept"  # only a hint that the browser has kept something
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
 
 
@@ -29,15 +33,23 @@ def _link(scene: Scene) -> str | None:
 
 
 def begin(page: str) -> None:
-    """Act on the browser's events, and bring the address bar up to date."""
+    """Act on the browser's events, and bring the address bar and what it keeps up to date."""
     st.html(_STYLE)
     yield_to_clicks()
-    gestures.take(st.session_state.get(MAILBOX, {}).get("events"))
-    visitor, scene, start = session.current(), session.workspace().scene, opening_scene()
+    visitor, mail = session.current(), st.session_state.get(MAILBOX, {}).get("events")
+    gestures.take(mail)
+    if not visitor.greeted and (mail or _COOKIE in st.context.cookies):
+        mailbox(None, waiting=True)
+        text("Opening your scene…")
+        st.stop()
+    visitor.controls = {
+        key: st.session_state.get(key, old) for key, old in visitor.controls.items()
+    }
+    scene, start = session.workspace().scene, opening_scene()
     address = {"step": str(visitor.step + 1)} if page == "lesson" else {}
     if (scene.digest, scene.settings) != (start.digest, start.settings) and (link := _link(scene)):
         address["scene"] = link
-    mailbox(visitor.ack, address)
+    mailbox(address, waiting=False)
     if catalog.own():
         with st.container(key="unseen-watch"):
             _reload_on_save([catalog.method(scene, name) for name in catalog.own()])
@@ -71,15 +83,14 @@ class Heading:
     """The top of a page. Its finding may be known only later, and can be stated more than once."""
 
     def __init__(self, scene: Scene | None = None, terms: Mapping[str, str] = words.TERMS) -> None:
-        main = session.workspace().scene
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="title"):
             self._slot: DeltaGenerator = st.container()
             self._label: DeltaGenerator = st.container(width="content")
-            _scene_menu(main)
+            self._saving, self._named = _scene_menu(), 0
             menu = controls.popover("Terms", "terms")
             if menu.open:
                 menu.markdown("\n\n".join(f"**{term}.** {says}" for term, says in terms.items()))
-        self.name(scene or main)
+        self.name(scene or session.workspace().scene)
         visitor = session.current()
         with st.container(key="notice" if visitor.notice else "unseen-notice"):
             if visitor.notice:
@@ -95,8 +106,14 @@ class Heading:
             details.append(f"{len(data.columns)} columns through PCA")
         if scene is session.workspace().scene and data.source is not None and not _link(scene):
             details.append("too large for a link: save the scene")
-        line = f'<div class="ks-data"><b>{escape(data.name)}</b>{", ".join(details)}</div>'
+        line = (
+            f'<div class="ks-data"><b>{escape(short(data.name, 80))}</b>{", ".join(details)}</div>'
+        )
         self._label = self._label.html(line, width="content")
+        if self._saving:
+            self._named += 1
+            with self._saving.container():
+                _saving(scene, f"save-{self._named}")
 
     def say(self, finding: str, lead: str = "") -> None:
         """State the page's finding, and a sentence under it."""
@@ -106,37 +123,47 @@ class Heading:
 
 def _load() -> None:
     if upload := st.session_state["scene-file"]:
-        session.workspace().open(storage.from_file(upload.getvalue()))
+        session.workspace().open(checked(storage.from_file(upload.getvalue())))
 
 
-def _scene_menu(scene: Scene) -> None:
+def _saving(scene: Scene, key: str) -> None:
+    """The ways to pass on the scene that is on screen."""
+    if scene.data.source is None:
+        st.markdown("Your own data never goes into a link. To pass it on, save it as a file.")
+    elif not (link := _link(scene)):
+        st.markdown("This scene has too many edits to fit in a link. Save it as a file.")
+    elif scene is session.workspace().scene:
+        st.markdown("**The address bar holds this scene**, edits included. Copy it to share it.")
+    else:
+        st.markdown(f"This is an example, not your own scene. [This link](?scene={link}) holds it.")
+    content: Any = partial(storage.to_file, scene)
+    try:
+        if not storage.surely_fits_a_file(scene):
+            content = storage.to_file(scene)
+    except ValueError as error:
+        return notice(f"{error}; leave out some of its columns")
+    name = f"scene{storage.SUFFIX}"
+    st.download_button("Save the scene", content, name, key=key, type="primary", on_click="ignore")
+
+
+def _scene_menu() -> DeltaGenerator | None:
+    """The menu, and while it is open the place in it for saving."""
     menu = controls.popover("Scene", "scene-menu")
     if not menu.open:
-        return
-    with menu:
-        if scene.data.source is None:
-            st.markdown(
-                "Your own data never goes into a link. Save the scene as a file to keep it."
-            )
-        elif _link(scene):
-            st.markdown(
-                "**The address bar holds this scene**, edits included. Copy it to share it."
-            )
-        else:
-            st.markdown("This scene has too many edits to fit in a link. Save it as a file.")
-        if storage.fits_a_file(scene):
-            content, name = partial(storage.to_file, scene), f"scene{storage.SUFFIX}"
-            st.download_button("Save the scene", content, name, type="primary", on_click="ignore")
-        else:
-            notice("this scene is too large for a file; choose fewer columns on the Data page")
+        return None
+    with menu, st.container(width=420):
+        saving = st.empty()
         st.file_uploader(
             "Open a saved scene", key="scene-file", on_change=session.attempt, args=(_load,)
         )
         go_back("back-in-menu")
+        recent_scenes()
+    return saving
 
 
 def go_back(key: str) -> None:
     """A button that undoes the last change of data."""
     workspace = session.workspace()
-    if shelved := workspace.history.shelved:
-        st.button("Go back to the previous data", on_click=workspace.open, args=(shelved,), key=key)
+    if previous := workspace.previous:
+        label, hint = "Go back to the previous data", words.literal(short(previous.scene.data.name))
+        st.button(label, key, hint, on_click=workspace.resume, args=(previous,))

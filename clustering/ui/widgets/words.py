@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from clustering.measures.estimate import Estimate, Rate
 from clustering.wording import count as count
+from clustering.wording import printable
 
+ROW_IDS = "A row's id is its place in the file, counted from 0. Clusters count from 0 too."
 TERMS = {
     "TV distance": "Total variation distance: how different two random results are, from 0 (alike) "
     "to 100%. Here it is the least possible chance, over all seeds, that an edit changes a result.",
@@ -22,6 +24,7 @@ TERMS = {
     "Lloyd": "The usual k-means step: assign rows to centers, move centers to means, repeat.",
     "Coreset": "m weighted rows that stand in for all n. The weights are jittered by up to ε/2.",
     "Reshuffle": "An edit after which over 5% of the rows are in another cluster.",
+    "Row ids": ROW_IDS,
     "Exact, estimate, bound": "An estimate comes from random trials, ± its standard error or with "
     "a 95% interval. A bound is a figure that the truth does not exceed.",
 }
@@ -77,8 +80,12 @@ def cost(log_cost: float) -> str:
 
 
 def literal(text: str) -> str:
-    """Text that may be the user's, as Markdown that shows exactly that text on one line."""
-    return re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};\u2060", " ".join(text.split()))
+    """Text that may be the user's, as Markdown that shows exactly that text on one line.
+
+    Streamlit looks for links, emoji and arrows even in escaped text. A word joiner hides them.
+    """
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", printable(text))
+    return re.sub(r"(?<=[:@<>=~-])|(?<=\.)(?=[^\W\d])", "\u2060", escaped)
 
 
 def table(columns: Mapping[str, Sequence[str]]) -> str:

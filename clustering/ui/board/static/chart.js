@@ -5,7 +5,7 @@
 /** @import { Player } from "./player.js" */
 
 import { configure, element, line, setText, surface } from "./dom.js";
-import { brief, countUpTo, decades, ticks } from "./numbers.js";
+import { brief, countUpTo, decades, figure, ticks } from "./numbers.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, 10, 6, 18];
 const DASHES = { solid: [], dashed: [6, 4], dotted: [2, 3] };
@@ -24,6 +24,7 @@ export class Chart {
     const root = element("figure", "ks-chart", parent);
     element("figcaption", "ks-title", root, spec.title).title = spec.about ?? "";
     this.canvas = configure(element("canvas", "", root), { role: "img", ariaLabel: spec.title });
+    if (spec.across) element("div", "ks-hint", root, spec.across.title).style.textAlign = "center";
     const key = element("div", "ks-key", root);
     this.readouts = spec.series.map(({ name, colour, dash = "solid" }) => {
       if (!name) return null;
@@ -86,10 +87,13 @@ export class Chart {
     }
     configure(context, { textAlign: "center", globalAlpha: 0.7 });
     const shift = timed ? 0 : 1; // steps are numbered from 1
+    const own = spec.across?.values;
     const times = player.log
       ? decades(1, last, 6)
-      : ticks(first + shift, last + shift, 5).filter(Number.isInteger);
-    for (const time of times) context.fillText(brief(time), this.x(time - shift), height - 8);
+      : ticks(first + (own ? 0 : shift), last + (own ? 0 : shift), 5).filter(Number.isInteger);
+    for (const time of times) {
+      context.fillText(brief(own?.[time] ?? time), this.x(own ? time : time - shift), height - 8);
+    }
   }
 
   /** @param {number} time @param {Theme} colours */
@@ -107,9 +111,12 @@ export class Chart {
     context.fillRect(head + 1, 0, width, height);
     this.axes(context, colours);
     line(context, [head, 0], [head, height - BOTTOM]);
-    this.spec.series.forEach(({ x, y }, index) => {
-      const [readout, value] = [this.readouts[index], y[countUpTo(x, time) - 1]];
-      if (readout) setText(readout, Number.isFinite(value) ? brief(value) : "");
+    this.spec.series.forEach(({ x, y, style }, index) => {
+      const [readout, known] = [this.readouts[index], countUpTo(x, time) - 1];
+      // Steps hold until the next, up to their end. Any other value is for its own row alone.
+      const holds = x[known] === time || (style === "steps" && known < x.length - 1);
+      const when = holds || !this.player.film.timed ? "" : ` at row ${figure(x[known] ?? 0)}`;
+      if (readout) setText(readout, Number.isFinite(y[known]) ? brief(y[known]) + when : "");
     });
   }
 }

@@ -91,10 +91,10 @@ class Track {
 
   /** @param {number} time @param {number} arrived @param {Panel} panel */
   show(time, arrived, panel) {
-    const { title, about, accent, arrivals, times, opens, voronoi } = this.spec;
+    const { title, about, accent, arrivals, times, changes, opens, voronoi } = this.spec;
     const due = countUpTo(times, time);
     if (due !== this.applied) this.apply(due, panel);
-    const opened = this.spec.opened[due - 1] ?? 0;
+    const opened = this.spec.opened[countUpTo(changes, time) - 1] ?? 0;
     const stopped = time > arrivals ? `, stopped at ${figure(arrivals)} rows` : "";
     const note = `${figure(opened)} ${opens}${opened === 1 ? "" : "s"} opened${stopped}`;
     const { picture, labels } = this;
@@ -125,7 +125,7 @@ class Stream {
 
   /** @param {number} time */
   nextChange(time) {
-    const next = this.tracks.map(({ spec: { times } }) => times[countUpTo(times, time)]);
+    const next = this.tracks.map(({ spec: { changes } }) => changes[countUpTo(changes, time)]);
     return Math.min(...next.map((each) => each ?? this.last));
   }
 

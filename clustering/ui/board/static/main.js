@@ -6,22 +6,30 @@ import { unpack } from "./arrays.js";
 import { Board } from "./board.js";
 import { showButtons } from "./buttons.js";
 import { configure, element } from "./dom.js";
-import { connect, report, reported } from "./mailbox.js";
+import { connect, currentSession, report, reported } from "./mailbox.js";
+import { showRecent } from "./recent.js";
+import { refreshTip } from "./tooltip.js";
 
 /** @type {Map<string, Board>} */
 const boards = new Map();
 /** @type {Map<string, Feed[]>} Feeds that overtook their board's first base. */
 const early = new Map();
 
-const styled = new Promise((resolve) => {
-  const { href } = new URL("board.css", import.meta.url);
-  const link = configure(element("link"), { rel: "stylesheet", href });
-  link.onload = link.onerror = resolve;
-  document.head.append(link);
-});
+/** @param {string} name */
+const style = (name) =>
+  new Promise((resolve) => {
+    const { href } = new URL(name, import.meta.url);
+    const link = configure(element("link"), { rel: "stylesheet", href });
+    link.onload = link.onerror = resolve;
+    document.head.append(link);
+  });
+const styled = style("board.css");
+style("kept.css");
 
 /** @param {ParentNode} parent @param {Base} base */
 function showBoard(parent, base) {
+  // Each session numbers its frames afresh, and so gets boards of its own.
+  if (boards.get(base.name)?.base.session !== base.session) boards.delete(base.name);
   const board = boards.get(base.name) ?? new Board(report, base, early.get(base.name));
   boards.set(base.name, board);
   early.delete(base.name);
@@ -31,7 +39,7 @@ function showBoard(parent, base) {
 /** @param {Feed} feed */
 function feedBoard(feed) {
   const board = boards.get(feed.name);
-  if (board) board.feed(feed);
+  if (board?.base.session === feed.session) board.feed(feed);
   else early.set(feed.name, [...(early.get(feed.name) ?? []), feed]);
 }
 
@@ -44,9 +52,12 @@ function settled(desk) {
 /** @param {Component} component */
 export async function receive({ data, parentElement, setStateValue }) {
   if (data.kind === "mailbox") return connect(data, setStateValue);
+  if (data.kind === "recent") return showRecent(parentElement);
   const [unpacked] = await Promise.all([unpack(data), styled]);
+  if (data.session !== currentSession()) return;
   const payload = /** @type {Payload} */ (unpacked);
   if (payload.kind === "buttons") showButtons(parentElement, payload, settled);
   else if (payload.kind === "board") showBoard(parentElement, payload);
   else feedBoard(payload);
+  refreshTip();
 }

@@ -129,7 +129,7 @@ export class Panel {
     let gliding = false;
     for (const [slot, glide] of this.glides) {
       const at = view.project(this.place(glide, now));
-      const colour = heated ? colours.paper : palette.clusters[slot % palette.clusters.length];
+      const colour = heated ? "transparent" : palette.clusters[slot % palette.clusters.length];
       gliding ||= apart(at, view.project(glide.to)) > UNSEEN_PX;
       centers.set(slot, { at, colour, label: `${slot}`, size });
     }
