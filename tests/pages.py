@@ -1,11 +1,14 @@
 """Runs a page's script without a browser."""
 
 import base64
+import io
 import json
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from clustering.data.dataset import Dataset
@@ -43,6 +46,7 @@ class App:
     def __init__(self, scene):
         self.workspace = Workspace(MAIN, History(scene))
         self.session = Session({MAIN: self.workspace}, greeted=True)
+        self.downloads = {}
         self.test = AppTest.from_function(_script, default_timeout=120)
         self.test.session_state["kstable"] = self.session
 
@@ -50,14 +54,31 @@ class App:
         """Runs the page, and returns all its text, which must hold no NaN."""
         for key, value in {"page": page, **dict(controls)}.items():
             self.test.session_state[key] = value
-        self.test._run()  # `run` would send back the widgets' old values
+        self.downloads.clear()
+        with patch("clustering.ui.widgets.charts.download", self._offer):
+            self.test._run()  # `run` would send back the widgets' old values
         assert not self.test.exception, self.test.exception[0].stack_trace
         parts = [each.value for each in (*self.test.markdown, *self.test.caption)]
-        text = " ".join(parts + [each.proto.body for each in self.test.get("html")])
+        parts += [
+            each.proto.body for each in self.test.get("html") if "<style" not in each.proto.body
+        ]
+        text = " ".join(parts)
         assert not re.search(r"\b(nan|inf)\b", text), text
         for component in self.test.get("bidi_component"):
             assert not re.search(r"[ \[-](NaN|Infinity)", str(component.proto)), page
         return text
+
+    def _offer(self, label, content, name, *_, **__):
+        self.downloads[name] = content
+
+    def table(self, name):
+        """A CSV download of the last page."""
+        return pd.read_csv(io.BytesIO(self.downloads[name]()), float_precision="round_trip")
+
+    def tip(self, row):
+        """What the tooltip says of a row's figure."""
+        (tell,) = self.session.tips.values()
+        return tell(row, row)[1]
 
     def sent(self, part):
         """That part of every payload that the last page sent to its boards."""

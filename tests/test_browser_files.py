@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
+from clustering.data import storage
 from clustering.data.generators import Recipe
 from scripts.driver import link
 
@@ -24,7 +26,8 @@ def test_an_upload_is_clustered_and_never_enters_the_address(visit):
     expect(user.page.locator(".ks-data")).to_contain_text("<i>mine.csv299 rows, standardized")
     expect(user.page.locator(".ks-small-print")).to_contain_text(f"Columns {NAME}, *y*")
     user.upload("broken.csv", b"just some words")
-    expect(user.page.get_by_role("alert").first).to_be_visible()
+    expect(user.page.get_by_role("alert").first).to_contain_text("broken.csv was not opened")
+    expect(user.page.get_by_test_id("stFileUploader")).not_to_contain_text("broken.csv")
     user.click("Playground")
     user.click("Delete a random point")
     assert user.board("board.base.rows") == 298
@@ -81,3 +84,31 @@ def test_a_damaged_link_is_named(visit):
     user = visit(link(Recipe())[:-9])
     expect(user.page.locator(".ks-notice")).to_contain_text("link is damaged")
     assert user.board("board.base.rows") == 3_069
+
+
+def test_a_click_on_the_histogram_selects_its_rows(visit):
+    user = visit("/sensitivity")
+    bars = user.page.locator(".js-plotly-plot .point path")
+    expect(bars).to_have_count(30)
+    boxes = [bar.bounding_box() for bar in bars.all()]
+    box = max(filter(None, boxes), key=lambda box: box["height"])
+    place = box["x"] + box["width"] / 2, box["y"] + 20  # on a log axis, its foot is far below
+    user.page.mouse.move(*place)
+    tip = user.page.locator(".hovertext")
+    expect(tip).to_contain_text(re.compile(r"TV [\d.]+% to [\d.]+%: \d+ rows"))
+    rows = re.search(r"(\d+) rows", tip.text_content())[1]
+    user.page.mouse.click(*place)
+    expect(user.control(f"Clear {rows} selected rows")).to_be_visible()
+
+
+def test_the_lessons_scene_menu_holds_the_scene_on_screen(visit):
+    user = visit("/lesson?step=4")
+    user.click("Delete the most influential")
+    user.click("Scene")
+    expect(user.page.get_by_text("The address bar holds")).to_have_count(0)
+    saved = storage.from_file(user.download("Save the scene"))
+    address = user.page.get_by_role("link", name="This link").get_attribute("href")
+    assert storage.from_link(address.partition("=")[2]).digest == saved.digest
+    assert (saved.data.source.shape, saved.edits[0].deleted.tolist()) == ("far", [199])
+    user.page.reload()
+    assert user.settle().board("board.base.rows") == 199

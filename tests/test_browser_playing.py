@@ -69,3 +69,12 @@ def test_every_page_opens_on_a_picture_that_fits_a_projector(visit, page):
     box = user.page.locator(".ks-board").bounding_box()
     assert box["y"] + box["height"] <= 768
     assert user.board("board.panels[0].state.centers?.length || board.heat.shade.length") > 0
+
+
+def test_a_chart_says_which_row_its_value_is_for(visit):
+    user = visit(link(Recipe(n=900), "stream", k=4))
+    costs = user.page.locator(".ks-chart", has_text="offline").locator(".ks-item").first
+    expect(costs).not_to_contain_text("at row")
+    scrub(user, 0.5)
+    expect(user.page.locator(".ks-clock")).to_have_text("30 of 900 rows")
+    expect(costs).to_contain_text("at row 23")  # 900^(6/13), the last of 14 marks before it

@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -150,3 +152,50 @@ def test_help_and_version(capsys):
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith("usage: kstable [FILE]")
     assert lines[-1].removeprefix("kstable ").replace(".", "").isdigit()
+
+
+def run_command(*options, before="", **streams):
+    code = f"{before}\nimport sys, clustering.cli as cli; sys.exit(cli.main())"
+    home = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    command = [sys.executable, "-B", "-c", code, "inspect", "in.csv", "-k", "3", *options]
+    return subprocess.run(command, env=home, check=False, **streams)
+
+
+def test_the_files_are_written_even_if_nobody_reads_the_output():
+    save(table("age,income", people(60)))
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = run_command("--out", "rows.csv", stdout=writing, stderr=writing)
+    os.close(writing)
+    assert (done.returncode, len(written("rows.csv"))) == (0, 60)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
+def test_a_full_disk_leaves_the_old_file(tmp_path):
+    save(table("age,income", people(600)))
+    Path("old.csv").write_text("old")
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4_000, 4_000))"
+    done = run_command("--out", "old.csv", before=full, capture_output=True)
+    assert (done.returncode, b"Cannot write old.csv" in done.stderr) == (2, True)
+    assert Path("old.csv").read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "old.csv"]
+
+
+def test_an_interruption_leaves_the_old_file(monkeypatch, tmp_path):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    save(table("age,income", people(60)))
+    Path("old.csv").write_text("old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    assert main(["inspect", "in.csv", "-k", "3", "--out", "old.csv"]) == 130
+    assert (Path("old.csv").read_text(), len(list(tmp_path.iterdir()))) == ("old", 2)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+def test_an_output_keeps_its_link_and_its_mode(inspect):
+    Path("private.csv").touch(0o600)
+    Path("link.csv").symlink_to("private.csv")
+    inspect(table("age,income", people(60)), "-k", "3", "--out", "link.csv")
+    assert (Path("link.csv").is_symlink(), len(written("private.csv"))) == (True, 60)
+    assert Path("private.csv").stat().st_mode & 0o777 == 0o600

@@ -121,3 +121,14 @@ def test_a_refused_update_leaves_the_stream_as_it_was():
     assert len(stream) == 5000
     with pytest.raises(ValueError, match="algorithm"):
         c.replay(TINY, 2, algorithm="best")
+
+
+def test_a_key_is_refused_while_a_live_row_has_it():
+    stream = c.Stream(2)
+    stream.extend(blobs(3, 2), keys=[4, 7, 9])
+    for again in (lambda: stream.add([0, 0], key=7), lambda: stream.extend(blobs(2, 2))):
+        with pytest.raises(ValueError, match="a live row has the key"):  # the ids are 3 and 4
+            again()
+    stream.delete([0, 1])
+    stream.extend(blobs(2, 2))
+    assert (stream.add([0, 0], key=7), len(stream)) == (5, 4)

@@ -134,7 +134,8 @@ def tv_heat(live: np.ndarray, found: Estimate) -> Payload:
     low = max(float(np.quantile(values[:: 1 + len(values) // 5_000], 0.1)), 1e-12)
     high = max(float(values.max()), min(2 * low, 1.0))
     levels = np.log(np.maximum(values / low, 1), dtype=np.float32) / (np.log(high / low) or 1.0)
-    legend = {"low": words.percent(low), "high": words.percent(high)}
+    legend = {"low": "≤ " * int(values.min() < low) + words.percent(low)}
+    legend["high"] = words.percent(high)
     legend["name"] = f"Each row's TV ({found.kind})"
     return heat(
         live,

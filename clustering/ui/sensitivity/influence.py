@@ -23,6 +23,7 @@ from clustering.ui.widgets.linked import linked_table, top
 from clustering.ui.widgets.shell import Heading
 
 _BINS = 30
+_HINT = "Click to select them; Shift-click to add them"
 
 
 def tv_map(workspace: Workspace, scene: Scene, name: str, **options: Any) -> Board:
@@ -44,7 +45,7 @@ def _histogram(workspace: Workspace, rows: Ints, values: Floats, origin: Mapping
 
     ranges = [f"TV {words.percent(low)} to {words.percent(high)}" for low, high in pairwise(edges)]
     look: dict[str, Any] = {"x": list(range(_BINS)), "hovertext": ranges}
-    look["hovertemplate"] = "%{hovertext}: %{y:,} rows<extra></extra>"
+    look["hovertemplate"] = f"%{{hovertext}}: %{{y:,}} rows<br>{_HINT}<extra></extra>"
 
     # Bars cannot have equal widths on a log axis, so the axis is linear in the bins' numbers.
     def bars(name: str, part: Ints, colour: str, style: charts.Style) -> Series:
@@ -56,10 +57,10 @@ def _histogram(workspace: Workspace, rows: Ints, values: Floats, origin: Mapping
         series.append(bars("Selected", bins[rows.searchsorted(selected)], OURS, "hatched"))
     marks = np.arange(2, _BINS, 5)
     texts = [words.percent(value) for value in middles[marks]]
-    x = axis("TV of deleting the row", tickvals=marks, ticktext=texts, fixedrange=False)
+    x = axis("TV of deleting the row", tickvals=marks, ticktext=texts)
     layout = {"barmode": "overlay", "bargap": 0.08, "showlegend": False}
-    layout |= {"dragmode": "select", "selectdirection": "h", "clickmode": "event+select"}
-    more: dict[str, Any] = {"on_select": choose, "selection_mode": ("points", "box")}
+    # Streamlit ignores clicks on a chart that selects by dragging.
+    more: dict[str, Any] = {"on_select": choose, "selection_mode": "points"}
     y = axis("Rows", log=True, dtick=1)
     charts.chart("histogram", series, x, y, origin, height=170, layout=layout, **more)
 
