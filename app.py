@@ -3,6 +3,7 @@
 import streamlit as st
 
 from clustering.server import routes
+from clustering.ui.runtime.waiting import page_run
 from clustering.ui.widgets import shell
 
 PAGES = ("playground", "data", "algorithms", "sensitivity", "stream", "inspect", "lesson")
@@ -14,8 +15,9 @@ def main() -> None:
         st.Page(f"pages/{name}.py", title=name.title(), default=name == PAGES[0]) for name in PAGES
     ]
     page = st.navigation(pages, position="top")
-    shell.begin(page.url_path)
-    page.run()
+    with page_run():
+        shell.begin(page.url_path)
+        page.run()
 
 
 routes.stay_offline()

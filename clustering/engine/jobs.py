@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from clustering.core import Progress, checkpoint
-from clustering.core.cancellation import WATCHER
+from clustering.engine import priority
 from clustering.engine.cache import RESULTS
 from clustering.measures.estimate import Estimate
 
@@ -34,11 +34,10 @@ class _Job:
             raise CancelledError
 
     def _run(self, key: Hashable, compute: Callable[[Progress], Any]) -> None:
-        WATCHER.set(self._check)
         try:
-            finish = partial(
-                self.future.set_result, RESULTS.get(key, partial(compute, self.report))
-            )
+            with priority.working(self._check):
+                found = RESULTS.get(key, partial(compute, self.report))
+            finish = partial(self.future.set_result, found)
         except Exception as error:
             finish = partial(self.future.set_exception, error)
         del _running[key]

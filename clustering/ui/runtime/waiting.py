@@ -2,20 +2,20 @@
 
 import time
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
 from clustering.core import Progress
-from clustering.core.cancellation import WATCHER
-from clustering.engine import jobs
+from clustering.engine import jobs, priority
 from clustering.ui.widgets import words
 
 _UNNOTICED = 0.4  # seconds; a bar that comes sooner only flickers
 
 
-def yield_to_clicks() -> None:
-    """From here on, this run ends at its next checkpoint once the user has moved on."""
-    WATCHER.set(lambda: st.session_state.get("kstable"))
+def page_run() -> AbstractContextManager[None]:
+    """A run of the page, which ends at its next checkpoint once the user has moved on."""
+    return priority.answering(lambda: st.session_state.get("kstable"))
 
 
 def wait_for[T](key: Hashable, compute: Callable[[Progress], T], label: str) -> T:

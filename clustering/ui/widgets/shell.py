@@ -18,7 +18,6 @@ from clustering.engine.opening import opening_scene
 from clustering.methods.interface import Method
 from clustering.ui.board.component import MAILBOX, mailbox, recent_scenes
 from clustering.ui.runtime import gestures, session
-from clustering.ui.runtime.waiting import yield_to_clicks
 from clustering.ui.widgets import controls, words
 from clustering.wording import short
 
@@ -35,7 +34,6 @@ def _link(scene: Scene) -> str | None:
 def begin(page: str) -> None:
     """Act on the browser's events, and bring the address bar and what it keeps up to date."""
     st.html(_STYLE)
-    yield_to_clicks()
     visitor, mail = session.current(), st.session_state.get(MAILBOX, {}).get("events")
     gestures.take(mail)
     if not visitor.greeted and (mail or _COOKIE in st.context.cookies):
