@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
@@ -47,11 +47,11 @@ class Server:
 
     url: str
     pid: int
-    output: IO[str]
+    output: Path
 
     def log(self) -> str:
         """All that it has printed."""
-        return Path(self.output.name).read_text(encoding="utf-8")
+        return self.output.read_text(encoding="utf-8", errors="replace")
 
 
 @contextmanager
@@ -63,10 +63,12 @@ def serve(command: Sequence[str] = APP, cwd: Path = ROOT) -> Iterator[Server]:
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     options += ["--browser.gatherUsageStats=false", "--logger.enableRich=false"]
     with (
-        tempfile.NamedTemporaryFile("w+") as log,
+        # Not a temporary file: Windows lets nobody else open one while it is open.
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        (output := Path(folder, "server.log")).open("wb") as log,
         subprocess.Popen([*command, *options], cwd=cwd, stdout=log, stderr=log) as process,
     ):
-        server = Server(f"http://127.0.0.1:{port}", process.pid, log)
+        server = Server(f"http://127.0.0.1:{port}", process.pid, output)
         try:
             while not listens(port):
                 if process.poll() is not None:
