@@ -12,6 +12,7 @@ import { configure, element, theme } from "./dom.js";
 import { listen } from "./gestures.js";
 import { Palette } from "./palette.js";
 import { Panel } from "./panel.js";
+import { listenForPinches } from "./pinch.js";
 import { Player } from "./player.js";
 import { buildCamera, buildKey, buildTools } from "./toolbar.js";
 import { View } from "./view.js";
@@ -67,6 +68,7 @@ export class Board {
     buildCamera(this, foot);
     buildTools(this);
     this.buildPanels();
+    listenForPinches(this);
     new ResizeObserver(() => this.redraw()).observe(this.row);
     // The style sheet gives `color` a transition, which is how a change of theme gets noticed.
     this.root.addEventListener("transitionend", () => this.redraw());

@@ -82,6 +82,15 @@ export const rectangle = ([x0, y0], [x1, y1]) => [
 /** @param {Place[]} path */
 export const endOf = (path) => path[path.length - 1];
 
+/**
+ * Where a pointer or a finger is, from an element's top left corner.
+ * @param {Element} node @param {MouseEvent | Touch} pointer
+ */
+export function within(node, { clientX, clientY }) {
+  const { left, top } = node.getBoundingClientRect();
+  return [clientX - left, clientY - top];
+}
+
 /** @param {Element} node @returns {Theme} */
 export function theme(node) {
   const style = getComputedStyle(node);
@@ -89,3 +98,4 @@ export function theme(node) {
 }
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const touchScreen = () => matchMedia("(pointer: coarse)").matches;

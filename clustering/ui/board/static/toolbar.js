@@ -4,10 +4,27 @@
 /** @import { Board } from "./board.js" */
 /** @import { Theme } from "./dom.js" */
 
-import { button, configure, element, surface } from "./dom.js";
+import { button, configure, element, surface, touchScreen } from "./dom.js";
 import { MARKS } from "./marks.js";
 import { savePicture } from "./picture.js";
 import { TOOLS } from "./tools.js";
+
+/** @param {ToolName} name @param {number} dim */
+function hintFor(name, dim) {
+  const [{ hint, drag }, move] = [TOOLS[name], dim === 3 ? "turn" : "pan"];
+  if (touchScreen()) {
+    const tool = name === "look" ? "Tap a point to read it" : hint.replace("Click", "Tap");
+    return `${tool}. Two fingers ${move} and zoom.`;
+  }
+  return name === "look" ? `${hint}.` : `${hint}. ${drag ? "Shift-drag" : "Drag"} to ${move}.`;
+}
+
+/**
+ * Select would take the swipes of someone who only scrolls past, so fingers start on Look.
+ * @param {ToolName[]} tools
+ */
+const firstTool = (tools) =>
+  touchScreen() && tools[0] === "select" && tools.includes("look") ? "look" : tools[0];
 
 /** @param {Board} board */
 export function buildTools(board) {
@@ -34,10 +51,10 @@ export function buildTools(board) {
       each.setAttribute("aria-pressed", `${base.tools[index] === name}`);
     }
     sizer.hidden = !tool.sized;
-    const camera = `${tool.drag ? "Shift-drag" : "Drag"} to ${base.dim === 3 ? "turn" : "pan"}.`;
-    hint.textContent = `${tool.hint}. ${name === "look" ? "" : camera}`;
+    board.root.classList.toggle("ks-drawing", Boolean(tool.drag && !tool.needsRow));
+    hint.textContent = hintFor(name, base.dim);
   }
-  choose(base.tools.find((name) => name === board.wanted) ?? base.tools[0]);
+  choose(base.tools.find((name) => name === board.wanted) ?? firstTool(base.tools));
 }
 
 /** @param {Board} board @param {Theme} colours */
