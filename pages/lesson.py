@@ -28,14 +28,16 @@ def turn(by: int) -> None:
 
 
 with controls.row("lesson"):
-    st.button("Back", on_click=turn, args=(-1,), shortcut="Left", disabled=number == 0)
+    # The arrow keys press these two, by their keys: see the board's keys.js. Streamlit's own
+    # shortcuts are deaf while a toggle or a checkbox has the focus.
+    st.button("Back", "lesson-back", on_click=turn, args=(-1,), disabled=number == 0)
     # Plain buttons, since a segmented control would keep the arrow keys to itself.
     with st.container(horizontal=True, gap="xxsmall", width="content", key="steps"):
         for index in range(len(STEPS)):
             look: Any = {"type": "primary"} if index == number else {}
             st.button(str(index + 1), f"step-{index}", on_click=go, args=(index,), **look)
     last = cases is STEPS[-1]
-    st.button("Next", on_click=turn, args=(1,), shortcut="Right", disabled=last)
+    st.button("Next", "lesson-next", on_click=turn, args=(1,), disabled=last)
     if len(cases) > 1:
         controls.choice("Case", {name: name for name in cases}, "lesson-case")
     st.space("stretch")

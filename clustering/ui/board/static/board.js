@@ -10,6 +10,7 @@
 import { Cloud } from "./cloud.js";
 import { configure, element, theme } from "./dom.js";
 import { listen } from "./gestures.js";
+import { listenForKeys } from "./keys.js";
 import { Palette } from "./palette.js";
 import { Panel } from "./panel.js";
 import { listenForPinches } from "./pinch.js";
@@ -69,6 +70,7 @@ export class Board {
     buildTools(this);
     this.buildPanels();
     listenForPinches(this);
+    listenForKeys(this);
     new ResizeObserver(() => this.redraw()).observe(this.row);
     // The style sheet gives `color` a transition, which is how a change of theme gets noticed.
     this.root.addEventListener("transitionend", () => this.redraw());

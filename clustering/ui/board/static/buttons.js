@@ -91,12 +91,5 @@ export function showButtons(parent, data, settled) {
   if (row.root.parentNode !== parent) parent.replaceChildren(row.root);
 }
 
-addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey)) return;
-  if (event.target instanceof Element && event.target.closest("input, textarea")) return;
-  const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-  const row = [...rows.values()].find((each) => each.root.isConnected);
-  if (!type || !row) return;
-  event.preventDefault();
-  report({ type, desk: row.desk });
-});
+/** The desk that the page's buttons edit, if it has any. */
+export const shownDesk = () => [...rows.values()].find((row) => row.root.isConnected)?.desk;

@@ -64,8 +64,12 @@ export class Player {
 
   /** The time that the slider's thumb stands for. */
   get sliderTime() {
+    return this.timeAt(this.slider.valueAsNumber / this.notches);
+  }
+
+  /** @param {number} share */
+  timeAt(share) {
     const { first, last } = this.film;
-    const share = this.slider.valueAsNumber / this.notches;
     return Math.round(this.log ? last ** share : first + share * (last - first));
   }
 
@@ -98,6 +102,16 @@ export class Player {
     this.play(false);
   }
 
+  /**
+   * Moves one notch on or back, or one row where a notch is less than that.
+   * @param {number} direction 1 or -1
+   */
+  nudge(direction) {
+    const time = Math.floor(this.time);
+    const notch = this.timeAt(this.shareOf(time) + direction / (this.notches || 1)) - time;
+    this.seek(time + direction * Math.max(1, Math.abs(notch)));
+  }
+
   /** @param {number} time */
   shareOf(time) {
     const { first, last } = this.film;
@@ -122,7 +136,7 @@ export class Player {
     setText(this.clock, clock);
     setText(this.caption, caption);
     setText(this.toggle, this.playing ? "Pause" : "Play");
-    // Leave the thumb alone while it means this time, or the arrow keys could never move it on.
+    // Leave the thumb alone while it means this time, or it would jump under a drag.
     if (this.sliderTime !== time) this.slider.value = `${this.shareOf(time) * this.notches}`;
     this.slider.ariaValueText = clock;
     for (const chart of this.charts) chart.draw(time, colours);

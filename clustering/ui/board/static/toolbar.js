@@ -8,6 +8,7 @@ import { button, configure, element, surface, touchScreen } from "./dom.js";
 import { MARKS } from "./marks.js";
 import { savePicture } from "./picture.js";
 import { TOOLS } from "./tools.js";
+import { zoomIn, zoomOut } from "./zoom.js";
 
 /** @param {ToolName} name @param {number} dim */
 function hintFor(name, dim) {
@@ -88,8 +89,8 @@ export function buildCamera(board, parent) {
     });
     made.setAttribute("aria-label", hint);
   };
-  control("+", "Zoom in", () => board.view.magnify(1.5));
-  control("−", "Zoom out", () => board.view.magnify(1 / 1.5));
+  control("+", "Zoom in", () => zoomIn(board));
+  control("−", "Zoom out", () => zoomOut(board));
   control("Fit", "Fit all points in view", () => board.view.fit(board.cloud.box(board.base.live)));
   control("PNG", "Save the picture as PNG", () => savePicture(board));
 }

@@ -107,4 +107,13 @@ export class View {
     const [x, y] = this.project(anchor);
     this.pan(about[0] - x, about[1] - y);
   }
+
+  /**
+   * Magnifies, and brings a place halfway to the middle of the panel.
+   * @param {Place} place @param {number} factor
+   */
+  approach([x, y, z = 0], factor) {
+    this.center = [x, y, z].map((goal, axis) => goal + (this.center[axis] - goal) / (2 * factor));
+    this.magnify(factor);
+  }
 }
