@@ -25,7 +25,7 @@ with controls.row("stream"):
     tab = controls.choice("View", {"one": "One stream", "many": "Many orders"}, "stream-tab")
     left = controls.menu("Left", titles, "stream-left", "race", width=205, **hidden)
     right = controls.menu("Right", titles, "stream-right", own or "lazy", width=205, **hidden)
-    order = controls.menu("Order", ORDERS, "order", width=225) if tab == "one" else "random"
+    order = controls.menu("Order", ORDERS, "order", width=210) if tab == "one" else "random"
     controls.setting(workspace, "k", width=165)
     coreset = tab == "many" or "coreset" in (left, right)
     controls.settings_menu(workspace, ["ell", "seed", *["size", "eps", "solver"] * coreset])

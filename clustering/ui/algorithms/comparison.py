@@ -21,7 +21,7 @@ from clustering.ui.widgets import charts, labels, shell, words
 from clustering.ui.widgets.charts import Series, axis
 
 _SLOW = 12.0  # seconds for a method's trials, beyond which it waits to be asked for
-_SIZE = (490, 400)  # about the pixels within the chart's axes
+_SIZE = (490, 380)  # about the pixels within the chart's axes
 _GROUPS = {
     "Yours": (OTHER, "star", 16),
     "With a proven TV": (OURS, "circle", 10),
@@ -137,7 +137,7 @@ def _chart(entries: list[Entry], number: int) -> None:
     ]
     places, titles = np.column_stack([across[1], up[1]]), [each.title for each in entries]
     notes = labels.annotations(titles, places, (places - low) / (high - low), _SIZE)
-    charts.draw(f"trade-off-{number}", series, *axes, height=490, layout={"annotations": notes})
+    charts.draw(f"trade-off-{number}", series, *axes, height=470, layout={"annotations": notes})
 
 
 def compare_all(scene: Scene, trials: int) -> list[Entry]:

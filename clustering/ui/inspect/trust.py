@@ -175,7 +175,7 @@ def rows(workspace: Workspace, case: Inspector, tint: str) -> None:
     shown = dict(zip(unique_names([*own, *map(short, cells)]), values, strict=True))
     looks = {name: look for name, (_, look) in own.items()}
     same = {name: getattr(case.scene.settings, name) for name in ("k", "ell", "left")}
-    options = {"column_config": looks, "height": 340, "placeholder": ""}
+    options = {"column_config": looks, "height": 312, "placeholder": ""}
     linked_table(workspace, "inspected", case.rows[places], shown, same, **options)
 
 

@@ -94,7 +94,7 @@ def _series(scene: Scene, panel: int, method: Method, measure: str) -> Series | 
 def details(scene: Scene) -> None:
     """A table for the last edit, beside a chart over the edits."""
     if not scene.edits:
-        st.caption("Make an edit, and its figures appear here.")
+        st.container(key="figures").caption("Make an edit, and its figures appear here.")
         return
     shown = catalog.shown(scene)
     figures, plot = st.columns([3, 2], gap="medium")

@@ -9,7 +9,7 @@
 
 import { drawAxes, drawCells } from "./backdrop.js";
 import { calm, contextOf, element, setText, surface } from "./dom.js";
-import { drawSketch, MARKS } from "./marks.js";
+import { drawSketch, MARKS, markScale } from "./marks.js";
 import { paintPoints, pointRadius } from "./points.js";
 
 const GLIDE_MS = 450;
@@ -140,8 +140,10 @@ export class Panel {
     context.drawImage(this.layer, 0, 0, view.width, view.height);
     drawAxes(context, view, base.axes, colours);
 
+    const scale = markScale(view);
     /** @param {MarkName} kind @param {Place} place @param {Look} [look] */
-    const mark = (kind, place, look) => MARKS[kind](context, colours, view.project(place), look);
+    const mark = (kind, place, look) =>
+      MARKS[kind](context, colours, view.project(place), { ...look, scale });
     for (const place of state.seeds ?? []) mark("seed", place);
     for (const { at, slot } of state.ghosts ?? []) {
       const [from, goal] = [view.project(at), this.glides.get(slot)];
@@ -151,7 +153,8 @@ export class Panel {
     const gone = state.gone ?? [];
     for (const place of gone) mark("gone", place, { size: gone.length > 12 ? 2.6 : 6 });
     for (const row of board.hidden.keys()) mark("gone", cloud.at(row));
-    for (const center of centers.values()) MARKS.center(context, colours, center.at, center);
+    for (const center of centers.values())
+      MARKS.center(context, colours, center.at, { ...center, scale });
     for (const [place, label] of state.names ?? []) mark("name", place, { label });
     for (const place of state.chosen ?? []) mark("chosen", place);
     if (board.hover >= 0 && board.hover < cloud.n) mark("chosen", cloud.at(board.hover));

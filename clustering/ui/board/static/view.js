@@ -60,7 +60,7 @@ export class View {
     const around = Math.hypot(half[0], half[1]);
     const [across, up] =
       this.dim === 3 ? [around, around * sin(PITCH) + half[2] * cos(PITCH)] : half;
-    const margin = this.dim === 3 ? MARGIN / 2 : MARGIN;
+    const margin = Math.min(MARGIN, Math.min(width, height) / 11) / (this.dim === 3 ? 2 : 1);
     const fitting = Math.min((width / 2 - margin) / across, (height / 2 - margin) / up);
     this.scale =
       this.zoom * (fitting > 0 && fitting < Infinity ? fitting : Math.min(width, height) / 2);
