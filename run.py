@@ -15,7 +15,7 @@ import sys
 import venv
 from pathlib import Path
 
-from scripts.chromium import find_chromium
+from scripts.chromium import find_chromium, find_firefox
 
 NEEDED = (3, 15)
 ROOT = Path(__file__).resolve().parent
@@ -61,10 +61,17 @@ def install(name: str) -> None:
 
 
 def install_browser() -> None:
-    """Use the machine's Chromium; else Debian's, if we may install it; else Playwright's."""
-    if not find_chromium() and shutil.which("apt-get") and os.geteuid() == 0:
-        print("Installing Chromium…", file=sys.stderr)
-        for words in (["update"], ["install", "-y", "--no-install-recommends", "chromium"]):
+    """Use the machine's Chromium and Firefox; else Debian's, if we may install them.
+
+    Failing that, Chromium is Playwright's, and the tests in Firefox are skipped.
+    """
+    found = {"chromium": find_chromium(), "firefox-esr": find_firefox()}
+    missing = [package for package, program in found.items() if not program]
+    if missing and shutil.which("apt-get") and os.geteuid() == 0:
+        print(f"Installing {' and '.join(missing)}…", file=sys.stderr)
+        # One at a time: a system that lacks one package can still have the other.
+        installs = [["install", "-y", "--no-install-recommends", package] for package in missing]
+        for words in [["update"], *installs]:
             subprocess.call(["apt-get", "-qq", *words], stdout=subprocess.DEVNULL)
     if not find_chromium():
         call(PYTHON, "-m", "playwright", "install", "chromium")

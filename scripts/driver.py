@@ -26,7 +26,7 @@ _FLAGS = (
     "--no-first-run --enable-unsafe-swiftshader"
 )
 QUIET_SECONDS = 0.3  # with nothing happening, before a page counts as finished
-_QUIET = """(seconds) => new Promise((resolve) => {
+QUIET = """(seconds) => new Promise((resolve) => {
   let since = performance.now();
   const check = () => {
     const boards = [...document.querySelectorAll(".ks-board")];
@@ -111,7 +111,7 @@ class Visitor:
 
     def settle(self) -> Visitor:
         """Wait until the server has nothing more to send."""
-        self.page.wait_for_function(_QUIET, arg=QUIET_SECONDS, timeout=300_000)
+        self.page.wait_for_function(QUIET, arg=QUIET_SECONDS, timeout=300_000)
         return self
 
     def control(self, text: str) -> Locator:
