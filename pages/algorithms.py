@@ -83,7 +83,7 @@ elif tab == "solvers":
     heading.say(f"{name} brings the cost to {words.percent(gain)} of where it began", lead)
 elif tab == "coreset":
     excess, size = (
-        coresets.stages(workspace, scene, spare=300),
+        coresets.stages(workspace, scene),
         len(results.state(scene, catalog.method(scene, "coreset")).coreset.rows),
     )
     heading.say(

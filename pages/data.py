@@ -37,5 +37,4 @@ with right:
         shell.go_back("back")
         st.page_link("pages/playground.py", label="To the Playground →")
     tools = ("brush", "stamp", "erase", "move", "add", "look") if way == "Draw" else ("look",)
-    spare = 335 + 40 * (way == "Draw") + 45 * (scene.data.table is not None)
-    boards.Boards("data", workspace, 1, tools=tools, toolbar=way == "Draw", spare=spare).finish()
+    boards.Boards("data", workspace, 1, tools=tools, toolbar=way == "Draw").finish()

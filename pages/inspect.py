@@ -56,7 +56,7 @@ with left:
     key = [("center", "center"), ("chosen", "selected")]
     if tab == "removal":
         key[1:] = [("ghost", "was here"), ("gone", "removed")]
-    base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key, spare=385)
+    base = payloads.base(scene, tools=("select", "look"), toolbar=True, key=key)
     board = Board("inspect", workspace, base)
 colours = {"tint": "cluster" if tint == "cluster" else "heat"}
 if tab != "removal":

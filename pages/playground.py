@@ -42,9 +42,8 @@ with controls.row("more") if more else st.container(key="unseen-more"):
         controls.settings_menu(workspace, listed, "Methods")
 
 measured = bool({settings.left, settings.right} & set(catalog.own())) and not detailed
-spare = (398 if more else 525 if detailed else 310) + 100 * measured
 board = boards.Boards(
-    "playground", workspace, 2, tint, tools=TOOLS if more else TOOLS[:1], toolbar=more, spare=spare
+    "playground", workspace, 2, tint, tools=TOOLS if more else TOOLS[:1], toolbar=more
 )
 result = st.container(key="result")
 time.sleep(0.02)  # lets the picture leave, and a quick next click cancel the estimates below

@@ -53,9 +53,7 @@ def large_enough(scene: Scene) -> Scene:
     return scene
 
 
-def stages(
-    workspace: Workspace, scene: Scene, name: str = "coreset", start: int = 2, spare: int = 330
-) -> float:
+def stages(workspace: Workspace, scene: Scene, name: str = "coreset", start: int = 2) -> float:
     """Play the five stages. Returns the result's cost over the reference."""
     state = results.state(scene, method := catalog.method(scene, "coreset"))
     rows, weights = state.coreset.merged()
@@ -91,7 +89,7 @@ def stages(
         return {"slides": film, "charts": [], "start": start, "excess": excess}
 
     key = [("seed", "seed"), ("center", "center"), ("big", "larger: more important, or heavier")]
-    return slides.play(workspace, scene, name, shown, method, make, key, spare=spare)["excess"]
+    return slides.play(workspace, scene, name, shown, method, make, key)["excess"]
 
 
 def accuracy(scene: Scene) -> tuple[Floats, Rate]:

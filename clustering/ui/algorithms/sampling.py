@@ -30,9 +30,7 @@ def _outlook(shares: Floats, count: int, k: int, last: bool) -> str:
     return f"The likeliest next has {odds} times the average chance."
 
 
-def rounds(
-    workspace: Workspace, scene: Scene, name: str = "rounds", spare: int = 345, brief: bool = False
-) -> None:
+def rounds(workspace: Workspace, scene: Scene, name: str = "rounds", brief: bool = False) -> None:
     """Points sized by their chance of being the next center; unless `brief`, with the cost."""
     shown = slides.stage(scene)
     asked = shown.problem
@@ -67,7 +65,7 @@ def rounds(
         return {"slides": steps, "start": start, "charts": [] if brief else charts}
 
     key = [("center", "center"), ("big", "larger: likelier to be next")]
-    slides.play(workspace, scene, name, shown, None, make, key, spare=spare, aside=not brief)
+    slides.play(workspace, scene, name, shown, None, make, key, aside=not brief)
 
 
 def clock_race(workspace: Workspace, scene: Scene) -> tuple[int, int]:
@@ -137,5 +135,5 @@ def clock_race(workspace: Workspace, scene: Scene) -> tuple[int, int]:
         }
 
     key = [("center", "center"), ("gone", "deleted"), ("big", "larger: more of its clock is used")]
-    slides.play(workspace, scene, "clocks", shown, None, make, key, panels=2, spare=475)
+    slides.play(workspace, scene, "clocks", shown, None, make, key, panels=2)
     return len(np.intersect1d(whole.keys[seeds], less.keys[race_seeds(less)])), count - 1

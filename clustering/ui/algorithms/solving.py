@@ -112,5 +112,5 @@ def solver_steps(workspace: Workspace, scene: Scene, solver: Solver) -> float:
 
     key = [("center", "center"), ("seed", "seed"), ("ghost", "was here"), ("chosen", "row tried")]
     key.append(("big", "larger: changed cluster"))
-    film = slides.play(workspace, scene, "solver", shown, solver, make, key, spare=300, aside=True)
+    film = slides.play(workspace, scene, "solver", shown, solver, make, key, aside=True)
     return film["gain"]

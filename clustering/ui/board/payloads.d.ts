@@ -46,8 +46,6 @@ export interface Base {
   tools: ToolName[];
   toolbar: boolean;
   key: [mark: MarkName | "", meaning: string][];
-  /** The pixels of the window's height that the rest of the page needs. */
-  spare: number;
   aside: boolean;
 }
 

@@ -40,11 +40,9 @@ def base(
     tools: Sequence[str] = ("look",),
     toolbar: bool = False,
     key: Sequence[tuple[str, str]] = (),
-    spare: int = 330,
     aside: bool = False,
 ) -> Payload:
-    """The scene's points, or only those `rows` in that order. `key` pairs marks with their meaning,
-    and `spare` is how many pixels of the window's height the rest of the page needs.
+    """The scene's points, or only those `rows` in that order. `key` pairs marks with their meaning.
     `aside` puts a film's charts beside the picture."""
     data, drawn, live = scene.data, drawing(scene.data), scene.live()
     dim = len(drawn.origin)
@@ -68,7 +66,6 @@ def base(
         "tools": tools,
         "toolbar": toolbar,
         "key": key,
-        "spare": spare,
         "aside": aside,
     }
 

@@ -49,7 +49,7 @@ def _buttons(workspace: Workspace, knobs: DeltaGenerator, *kinds: str) -> None:
 
 
 def _two_boards(workspace: Workspace) -> None:
-    both = boards.Boards(workspace.name, workspace, tools=("delete",), spare=330)
+    both = boards.Boards(workspace.name, workspace, tools=("delete",))
     st.markdown(boards.result(workspace.scene) if workspace.scene.edits else "Click a point.")
     both.finish()
 
@@ -68,7 +68,7 @@ def picking(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Points sized by their chance of being next."""
     with knobs, controls.row("picking"):
         controls.setting(workspace, "ell", width=215)
-    sampling.rounds(workspace, workspace.scene, workspace.name, spare=345, brief=True)
+    sampling.rounds(workspace, workspace.scene, workspace.name, brief=True)
     asked = results.problem(workspace.scene)
     rdist = np.sort(
         asked.metric.rdist(asked.points, asked.points[results.seeds(workspace.scene)[0]])
@@ -89,7 +89,7 @@ def far_point(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """Each row's TV on a map."""
     _buttons(workspace, knobs, "influential", "undo")
     scene, facts = workspace.scene, Facts(worst=0, mean=0, n=0, shown="none")
-    board = influence.tv_map(workspace, scene, workspace.name, tools=("delete",), spare=250)
+    board = influence.tv_map(workspace, scene, workspace.name, tools=("delete",))
     for found in tvs.of_rows(scene, METHODS["race"]):
         board.feed(heat=payloads.tv_heat(scene.live(), found))
         values = found.value
@@ -132,9 +132,7 @@ def coreset(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
         ("big", "larger: a draw, sized by its weight"),
         ("chosen", "changed by the last deletion"),
     ]
-    board = Board(
-        workspace.name, workspace, payloads.base(scene, tools=("delete",), key=key, spare=275)
-    )
+    board = Board(workspace.name, workspace, payloads.base(scene, tools=("delete",), key=key))
     method = replace(catalog.coreset(scene, "swap"), eps=scene.settings.eps * jitter)
     asked, (old, new) = (
         results.problem(scene),
@@ -158,9 +156,7 @@ def coreset(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
 def stream(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a shuffled stream."""
     scene = workspace.scene
-    streaming.player(
-        workspace, scene, "random", [METHODS["race"]], name=workspace.name, spare=295, brief=True
-    )
+    streaming.player(workspace, scene, "random", [METHODS["race"]], name=workspace.name, brief=True)
     times, asked = traces.trace(scene, "random", METHODS["race"]).times, results.problem(scene)
     floor = change_floor(asked.points, asked.k)[-1]
     late = int((times > scene.rows / 2).sum())
@@ -178,9 +174,7 @@ def two_couplings(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
 def hostile_order(workspace: Workspace, _: DeltaGenerator) -> Facts:
     """The race on a stream in which every arrival lies farther out than all before it."""
     scene = workspace.scene
-    streaming.player(
-        workspace, scene, "file", [METHODS["race"]], name=workspace.name, spare=295, brief=True
-    )
+    streaming.player(workspace, scene, "file", [METHODS["race"]], name=workspace.name, brief=True)
     outward, shuffled = (
         traces.trace(scene, o, METHODS["race"]).inconsistency for o in ("file", "random")
     )
@@ -191,7 +185,7 @@ def aimed_deletions(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     """The race's seeds, with a button that aims at them."""
     _buttons(workspace, knobs, "center", "undo")
     scene = workspace.scene
-    boards.Boards(workspace.name, workspace, 1, tools=("delete",), spare=275).finish()
+    boards.Boards(workspace.name, workspace, 1, tools=("delete",)).finish()
     aimed, blind = _trials(scene, "race", True), _trials(scene, "race", count=1_000)
     return {"aimed": aimed.changed.value, "blind": blind.changed.value}
 
@@ -201,7 +195,7 @@ def mere_noise(workspace: Workspace, knobs: DeltaGenerator) -> Facts:
     with knobs, controls.row("noise"):
         controls.setting(workspace, "k", width=165)
     case = Inspector(workspace.scene, False, wait_for)
-    base = payloads.base(workspace.scene, key=[("center", "center")], spare=420)
+    base = payloads.base(workspace.scene, key=[("center", "center")])
     Board(workspace.name, workspace, base).show(trust.picture(case, case.rows[:0]))
     trust.verdict_table(case.verdicts)
     clusters = case.verdicts.clusters

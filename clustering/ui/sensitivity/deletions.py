@@ -23,7 +23,7 @@ def real_deletions(workspace: Workspace, heading: shell.Heading, name: str, tria
     left, right = st.columns(2, gap="medium")
     with left:
         key = [("chosen", "deleted in a trial")]
-        board = Board("deletions", workspace, payloads.base(scene, key=key, spare=250))
+        board = Board("deletions", workspace, payloads.base(scene, key=key))
     try:
         entries = [
             comparison.entry(scene, each, trials) for each in dict.fromkeys([name, "descent"])

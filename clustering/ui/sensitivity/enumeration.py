@@ -55,7 +55,7 @@ def tiny_case(
     left, right = st.columns([2, 3], gap="medium")
     with left:
         places = drawing(scene.data).of(points).tolist()
-        base = payloads.base(scene, rows=rows, key=[("gone", "deleted")], spare=335)
+        base = payloads.base(scene, rows=rows, key=[("gone", "deleted")])
         base["data"] += f"{rows}"  # a camera of their own
         letters: dict[tuple[float, ...], str] = {}
         for place, letter in zip(places, LETTERS, strict=False):

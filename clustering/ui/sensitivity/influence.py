@@ -83,7 +83,7 @@ def row_influence(workspace: Workspace, heading: Heading, method: Method, runs: 
     left, right = st.columns([3, 2], gap="medium")
     with left:
         key, tools = [("chosen", "selected")], ("select", "look")
-        board = tv_map(workspace, scene, "influence", tools=tools, toolbar=True, key=key, spare=290)
+        board = tv_map(workspace, scene, "influence", tools=tools, toolbar=True, key=key)
     for found in tvs.of_rows(scene, method, runs):
         board.feed(heat=payloads.tv_heat(live, found))
         heading.say(*_finding(scene, rows, found))

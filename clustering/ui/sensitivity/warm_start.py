@@ -24,7 +24,7 @@ def two_histories(workspace: Workspace) -> tuple[str, str]:
     scene = workspace.scene.with_settings(ell=2.0)
     problem, drawn = results.problem(scene), drawing(scene.data)
     key = [("center", "center"), ("big", "larger: in another cluster than on the left")]
-    board = Board("histories", workspace, payloads.base(scene, panels=2, key=key, spare=275))
+    board = Board("histories", workspace, payloads.base(scene, panels=2, key=key))
 
     def run(progress: Progress) -> list[tuple[Solution, Solution]]:
         methods = METHODS["warm"], METHODS["descent"]

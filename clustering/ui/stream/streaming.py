@@ -148,7 +148,6 @@ def player(
     methods: Sequence[Method],
     *,
     name: str = "stream",
-    spare: int = 450,
     brief: bool = False,
 ) -> tuple[Payload, Payload]:
     """Draw the stream's points, then its film, then its costs. Returns the base and the film.
@@ -160,7 +159,7 @@ def player(
     if len(rows) > _DRAWN:
         key.append(("", f"{_DRAWN:,} rows drawn; all are clustered"))
     rows = rows[_watched(len(rows))]
-    base = payloads.base(scene, rows=rows, panels=len(methods), key=key, spare=spare, aside=brief)
+    base = payloads.base(scene, rows=rows, panels=len(methods), key=key, aside=brief)
     board, identity = (
         Board(name, workspace, base),
         results.key(scene, order, *methods),

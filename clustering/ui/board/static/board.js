@@ -108,7 +108,6 @@ export class Board {
     if (this.base.frame > base.frame) return;
     if (this.root.parentNode !== parent) parent.replaceChildren(this.root);
     if (base !== this.base) this.replaceBase(base);
-    this.root.style.setProperty("--ks-spare", `${base.spare}px`);
     this.root.classList.toggle("ks-aside", base.aside);
     this.root.dataset.name = base.name;
     this.version++;
