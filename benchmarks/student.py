@@ -32,7 +32,7 @@ class Student:
         message.rerun_script.page_name, message.rerun_script.query_string = page, self.query
         if delete:
             self.deleted += 1
-            queue = [{"type": "random", "desk": "main", "number": self.deleted}]
+            queue = [{"type": "random", "workspace": "main", "number": self.deleted}]
             state = json.dumps({"events": {"session": self.session, "queue": queue}})
             message.rerun_script.widget_states.widgets.add(id=self.mailbox, json_value=state)
         start, shown = time.perf_counter(), 0.0

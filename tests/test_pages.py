@@ -134,7 +134,9 @@ def test_the_tv_of_an_edit_is_exact_on_a_few_points():
 
 def test_events_count_once_however_often_they_are_sent():
     app = App(scene_of(INPUTS["ordinary"]))
-    events = [{"type": "delete", "row": row, "desk": "main", "number": row} for row in (1, 2, 3)]
+    events = [
+        {"type": "delete", "row": row, "workspace": "main", "number": row} for row in (1, 2, 3)
+    ]
     events[1] |= {"type": "random"}
     for queue in (events[:2], events, events):
         app.show("playground", {"mailbox": {"events": {"session": app.session.id, "queue": queue}}})

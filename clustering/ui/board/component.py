@@ -60,7 +60,7 @@ class Action:
 def buttons(name: str, workspace: Workspace, actions: Sequence[Action]) -> None:
     """A row of buttons that lose no press, however quick."""
     listed = [{**asdict(action), "id": f"{action.type}-{action.repeat}"} for action in actions]
-    data = {"kind": "buttons", "name": name, "desk": workspace.name, "actions": listed}
+    data = {"kind": "buttons", "name": name, "workspace": workspace.name, "actions": listed}
     _mount(f"buttons-{name}", data, width="content")
 
 
@@ -72,7 +72,7 @@ class Board:
 
     def __init__(self, name: str, workspace: Workspace, base: Payload) -> None:
         self._common = {"name": name, "frame": next(session.current().frames)}
-        own = {"kind": "board", "desk": workspace.name, "ack": session.current().ack}
+        own = {"kind": "board", "workspace": workspace.name, "ack": session.current().ack}
         name_of, self._tip = base["name_of"], lambda row: ""
         session.current().tips = {name: lambda row, id: [name_of(id), self._tip(row)]}
         _mount(f"board-{name}", base | {"name_of": None} | own | self._common)

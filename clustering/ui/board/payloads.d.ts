@@ -19,7 +19,7 @@ export type PaletteSpec = { clusters: string; neutral: string; heat: string[] };
 export interface Base {
   kind: "board";
   name: string;
-  desk: string;
+  workspace: string;
   session: string;
   /** It rises with each run of the session. */
   frame: number;
@@ -160,7 +160,7 @@ export interface Action {
   repeat: number;
 }
 
-export type ButtonRow = { kind: "buttons"; name: string; desk: string; actions: Action[] };
+export type ButtonRow = { kind: "buttons"; name: string; workspace: string; actions: Action[] };
 
 /** A scene that the browser shall keep. Its stamp changes whenever the scene does. */
 export type Offer = { id: string; stamp: string; name: string; work: boolean };

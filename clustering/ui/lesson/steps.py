@@ -70,7 +70,7 @@ _PATH = (
         "A random algorithm gives each outcome a probability. The total variation (TV) distance "
         "is how much of it must move when a point goes. Here two centers are picked from three "
         "points.",
-        "The shaded rdist add up to **{tv:.1%}**, and the deleted point was a center with chance "
+        "The shaded gaps add up to **{tv:.1%}**, and the deleted point was a center with chance "
         "**{chance:.1%}** (both exact).",
         "Guess which point matters most, then delete it.",
         scenes.three_points,

@@ -144,7 +144,7 @@ def take(mail: Any) -> None:
         for event in mail["queue"]:
             if event["number"] > visitor.ack:
                 try:
-                    apply(visitor.workspaces[event["desk"]], event)
+                    apply(visitor.workspaces[event["workspace"]], event)
                 except ValueError as error:
                     visitor.notice = str(error)
                 except LookupError, TypeError, ArithmeticError:

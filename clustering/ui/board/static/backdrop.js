@@ -60,7 +60,10 @@ function boxAxes(context, view, axes) {
     const rank = ([a, b]) => (axis === 2 ? a[0] + b[0] : -a[1] - b[1]);
     const [a, b] = edges.reduce((best, edge) => (rank(edge) < rank(best) ? edge : best));
     const [x, y] = [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
-    const [from, to] = [low, high].map((end) => figure(offset + scale * end[axis]));
+    // Places are 32-bit floats, so a true 0 comes back as up to a millionth of the range.
+    const noise = 1e-6 * Math.abs(scale * (high[axis] - low[axis]));
+    const ends = [low, high].map((end) => offset + scale * end[axis]);
+    const [from, to] = ends.map((end) => figure(Math.abs(end) < noise ? 0 : end));
     const away = 12 / (Math.hypot(x - middle[0], y - middle[1]) || 1);
     const angle = Math.atan((b[1] - a[1]) / (b[0] - a[0] || -1e-9));
     context.save();

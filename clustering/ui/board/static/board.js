@@ -141,7 +141,11 @@ export class Board {
 
   /** @param {Gesture} gesture */
   send(gesture) {
-    const number = this.report({ ...gesture, desk: this.base.desk, data: this.base.data });
+    const number = this.report({
+      ...gesture,
+      workspace: this.base.workspace,
+      data: this.base.data,
+    });
     if (gesture.type === "delete") {
       this.hidden.set(gesture.row, number);
       this.version++;

@@ -1,7 +1,7 @@
 // A row of buttons whose presses go through the mailbox, so that none is lost.
 
 /** @import { Action, ButtonRow } from "../payloads.d.ts" */
-/** @typedef {(desk: string) => boolean} Settled Whether a desk's boards show its last event. */
+/** @typedef {(workspace: string) => boolean} Settled Whether a workspace's boards show its last event. */
 
 import { button, element, setText } from "./dom.js";
 import { report } from "./mailbox.js";
@@ -14,7 +14,7 @@ const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 class Buttons {
   root = element("div", "ks ks-buttons");
-  desk = "";
+  workspace = "";
   /** @type {Action[]} */
   actions = [];
   /** @type {Map<string, HTMLButtonElement>} */
@@ -27,9 +27,9 @@ class Buttons {
     this.settled = settled;
   }
 
-  /** @param {Pick<ButtonRow, "desk" | "actions">} row */
-  show({ desk, actions }) {
-    this.desk = desk;
+  /** @param {Pick<ButtonRow, "workspace" | "actions">} row */
+  show({ workspace, actions }) {
+    this.workspace = workspace;
     this.actions = actions;
     for (const [id, node] of this.made) {
       if (this.find(id)) continue;
@@ -68,13 +68,13 @@ class Buttons {
     const run = repeat > 1 && !stopping ? { id } : null;
     this.running = run;
     this.show(this);
-    if (repeat === 1) report({ type, desk: this.desk });
+    if (repeat === 1) report({ type, workspace: this.workspace });
     for (let done = 0; run && done < repeat; done++) {
       if (this.running !== run || !this.root.isConnected || !this.find(id)?.enabled) break;
       this.relabel(id, `Stop (${done + 1} of ${repeat})`);
-      report({ type, desk: this.desk });
+      report({ type, workspace: this.workspace });
       await pause(PACE_MS);
-      while (this.root.isConnected && !this.settled(this.desk)) await pause(10);
+      while (this.root.isConnected && !this.settled(this.workspace)) await pause(10);
     }
     if (run && this.running === run) {
       this.running = null;
@@ -91,5 +91,6 @@ export function showButtons(parent, data, settled) {
   if (row.root.parentNode !== parent) parent.replaceChildren(row.root);
 }
 
-/** The desk that the page's buttons edit, if it has any. */
-export const shownDesk = () => [...rows.values()].find((row) => row.root.isConnected)?.desk;
+/** The workspace that the page's buttons edit, if it has any. */
+export const shownWorkspace = () =>
+  [...rows.values()].find((row) => row.root.isConnected)?.workspace;

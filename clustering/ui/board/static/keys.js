@@ -2,7 +2,7 @@
 
 /** @import { Board } from "./board.js" */
 
-import { shownDesk } from "./buttons.js";
+import { shownWorkspace } from "./buttons.js";
 import { configure } from "./dom.js";
 import { report } from "./mailbox.js";
 import { menuIsOpen } from "./menus.js";
@@ -47,9 +47,9 @@ function undoOrRedo(event) {
   // Windows reports AltGr as Ctrl with Alt.
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return false;
   const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[letterOf(event)];
-  const desk = shownDesk();
-  if (!type || desk === undefined) return false;
-  report({ type, desk });
+  const workspace = shownWorkspace();
+  if (!type || workspace === undefined) return false;
+  report({ type, workspace });
   return true;
 }
 

@@ -34,7 +34,7 @@ function flush() {
 
 /**
  * Sends an event, and returns its number.
- * @param {{ type: string, desk: string, data?: string }} event
+ * @param {{ type: string, workspace: string, data?: string }} event
  */
 export function report(event) {
   events = [...events, { ...event, number: ++count }];

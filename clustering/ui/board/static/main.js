@@ -43,9 +43,11 @@ function feedBoard(feed) {
   else early.set(feed.name, [...(early.get(feed.name) ?? []), feed]);
 }
 
-/** @param {string} desk */
-function settled(desk) {
-  const shown = [...boards.values()].filter((b) => b.root.isConnected && b.base.desk === desk);
+/** @param {string} workspace */
+function settled(workspace) {
+  const shown = [...boards.values()].filter(
+    (b) => b.root.isConnected && b.base.workspace === workspace,
+  );
   return shown.every((board) => board.settled && board.base.ack >= reported());
 }
 
