@@ -1,17 +1,18 @@
 """The best partition of a few rows, by dynamic programming over their subsets."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric
+from clustering.core.arrays import Floats
 from clustering.core.keys import coordinate_hashes
 from clustering.core.problem import Problem, Solution
 from clustering.limits import EXACT_ROWS
-from clustering.methods.solvers.moves import Means, downhill, tally
+from clustering.methods.solvers.moves import best_centers, tally
 from clustering.methods.solvers.steps import Steps
 
-_STEPS = 400
-_TOLERANCE = 1e-7
+_STEPS = 400  # Weiszfeld's steps converge slowly near a row
+_TOLERANCE = 1e-7  # of the clusters' radius; the cost then errs by about its square, like a float
 
 
 def exact_search(problem: Problem, start: Floats, steps: Steps | None = None) -> Solution:
@@ -23,66 +24,40 @@ def exact_search(problem: Problem, start: Floats, steps: Steps | None = None) ->
             "use a smaller coreset or another solver"
         )
     _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
-    points, weights = problem.points[firsts], tally(places, problem.weights)
-    k, metric = len(start), problem.metric
-    if len(points) <= k:
-        centers = np.vstack([points, start[len(points) :]])
+    distinct, k = replace(problem.take(firsts), weights=tally(places, problem.weights)), len(start)
+    if distinct.n <= k:
+        centers = np.vstack([distinct.points, start[distinct.n :]])
     else:
-        middles, costs = _subsets(points, weights, metric, _cover(points, k, metric))
-        centers = middles[_partition(costs, len(points), k)]
+        options, costs = _subsets(distinct, k)
+        centers = options[_partition(costs, distinct.n, k)]
     if steps:
         steps.note("move", centers)
     return problem.solution(centers)
 
 
-def _cover(points: Floats, k: int, metric: Metric) -> float:
-    """The top rdist after farthest-first traversal: a unit in which the optimum is moderate."""
-    rdist = metric.rdist(points, points[0])
-    for _ in range(k - 1):
-        rdist = np.minimum(rdist, metric.rdist(points, points[rdist.argmax()]))
-    return float(rdist.max())
-
-
 @np.errstate(over="ignore")
-def _subsets(points: Floats, weights: Floats, metric: Metric, unit: float) -> tuple[Floats, Floats]:
+def _subsets(problem: Problem, k: int) -> tuple[Floats, Floats]:
     """The best single center of each subset, and its cost. Bit i of a subset stands for row i."""
-    count = 1 << len(points)
-    subsets, rows = np.nonzero(np.arange(count)[:, None] >> np.arange(len(points)) & 1)
-    members, mass = points[rows], weights[rows]
-    anchors = np.zeros((count, points.shape[1]))
-    anchors[subsets] = members
-    centers = Means(members, mass, anchors, subsets).centers(anchors)
+    points, metric, count = problem.points, problem.metric, 1 << problem.n
+    rdist = metric.rdist(points, points[0])
+    for _ in range(k - 1):  # farthest-first traversal gives a unit in which the optimum is moderate
+        rdist = np.minimum(rdist, metric.rdist(points, points[rdist.argmax()]))
+    unit = float(rdist.max())
+    subsets, rows = np.nonzero(np.arange(count)[:, None] >> np.arange(problem.n) & 1)
+    members, still = problem.take(rows), unit * (_TOLERANCE if metric.extreme else _TOLERANCE**2)
 
-    def costs_at(places: Floats) -> Floats:
-        rdist = metric.rdist(members, places[subsets])
-        return tally(subsets, mass * metric.costs(rdist, unit), count)
+    def costs_at(centers: Floats) -> Floats:
+        costs = metric.costs(metric.rdist(members.points, centers), unit)
+        return tally(subsets, members.masses() * costs, count)
 
-    if metric.ell != 2:
-        _settle(centers, members, mass, subsets, metric, unit)
-    costs = costs_at(centers)
+    centers = best_centers(members, subsets, count, _STEPS, still)
+    costs = costs_at(centers[subsets])
     for point in points if metric.ell < 2 else ():  # descent only creeps up to a median at a row
-        there = costs_at(np.broadcast_to(point, centers.shape))
+        there = costs_at(point)
         centers[there < costs] = point
         costs = np.minimum(costs, there)
     costs[0] = np.inf
     return centers, costs
-
-
-def _settle(
-    centers: Floats, members: Floats, mass: Floats, subsets: Ints, metric: Metric, unit: float
-) -> None:
-    """Move each subset's center downhill, in place, for as long as it keeps moving."""
-    live = np.arange(len(centers))
-    still = unit * (_TOLERANCE if metric.extreme else _TOLERANCE**2)
-    for _ in range(_STEPS):
-        moved = downhill(members, mass, subsets, centers[live], metric)
-        moving = metric.rdist(moved, centers[live]) > still
-        centers[live] = moved
-        if not moving.any():
-            return
-        rows = np.flatnonzero(moving[subsets])
-        members, mass, live = members[rows], mass[rows], live[moving]
-        subsets = (np.cumsum(moving) - 1)[subsets[rows]]
 
 
 @np.errstate(over="ignore")

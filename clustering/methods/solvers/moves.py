@@ -7,7 +7,7 @@ from clustering.core.distances import BLOCK, Metric, blocks
 from clustering.core.nearest import distances
 from clustering.core.problem import NOISE, Problem, Solution
 
-_HALVINGS = 12
+_HALVINGS = 12  # a step that still raises the cost at 1/4,096 of its length is not taken
 _SETTLING = 25  # steps from a mean, after which a cost is within about 0.01% of its least
 
 
@@ -25,12 +25,6 @@ def tally(labels: Ints, values: Floats | None, k: int = 0) -> Floats:
 def totals(values: Floats, labels: Ints, k: int) -> Floats:
     """(k, d): each cluster's sum of (d, n) values."""
     return np.array([tally(labels, row, k) for row in values]).T
-
-
-def _lengths(offsets: Floats, metric: Metric) -> Floats:
-    if metric.extreme:
-        return np.asarray(np.hypot.reduce(offsets, axis=0, initial=0.0))
-    return distances(np.einsum("ij,ij->j", offsets, offsets), metric)
 
 
 class Means:
@@ -73,39 +67,36 @@ def downhill(
     Vardi and Zhang's (2000) shortening where points coincide with the center. Above ℓ=2 its length
     is Newton's, on the cost's 2/ℓ-th power, halved until the cost does not rise.
     """
-    k, ell = len(centers), metric.ell
+    (k, d), ell = centers.shape, metric.ell
     offsets = offsets_from(points, centers, labels)
-    lengths = _lengths(offsets, metric)
-    reach = np.ones(k)
+    lengths = distances(metric.rdist(offsets.T, np.zeros(d)), metric)
+    radii = np.full(k, 1e-300 if metric.relative else 1.0)
     if metric.relative:  # each cluster is measured by its own farthest point
-        reach[:] = 1e-300
-        np.maximum.at(reach, labels, lengths)
-        own = reach.take(labels)
-        offsets /= own
+        np.maximum.at(radii, labels, lengths)
+        offsets /= (own := radii.take(labels))
         lengths /= own
-    on_center = lengths < 1e-150
-    pulls = np.where(on_center, np.inf if ell < 2 else 0.0, lengths) ** (ell - 2)
+    on_center = lengths < 1e-150  # below this, a length's square underflows
+    factors = np.where(on_center, np.inf if ell < 2 else 0.0, lengths) ** (ell - 2)
     if weights is not None:
-        pulls *= weights
-    force = totals(offsets * pulls, labels, k)
-    stiffness = tally(labels, pulls, k)
-    strength = np.maximum(np.hypot.reduce(force, axis=1, initial=0.0), 1e-300)
-    steps = force / np.maximum(stiffness, 1e-300)[:, None]
+        factors *= weights
+    descent, curvature = totals(offsets * factors, labels, k), tally(labels, factors, k)
+    slope = np.maximum(np.hypot.reduce(descent, axis=1, initial=0.0), 1e-300)
+    unsafe = ell > 2 or (ell > 1 and on_center.any())  # whether a full step may raise the cost
+    costs = tally(labels, factors * lengths**2, k) if unsafe else np.zeros(k)
+    if ell > 2:
+        direction = (descent / slope[:, None]).T.take(labels, axis=1)
+        cosines = np.einsum("ij,ij->j", offsets, direction) / np.maximum(lengths, 1e-150)
+        along = tally(labels, factors * cosines**2, k) - slope**2 / np.maximum(costs, 1e-300)
+        curvature += (ell - 2) * np.maximum(along, 0)
+    steps = descent / np.maximum(curvature, 1e-300)[:, None]
     if ell < 2:  # Newton's length on a round cluster; any factor below 2 keeps the descent
-        steps *= min(1.8, len(offsets) / max(len(offsets) + ell - 2, 0.5))
+        steps *= min(1.8, d / max(d + ell - 2, 0.5))
     if ell == 1:
         held = tally(labels[on_center], None if weights is None else weights[on_center], k)
-        steps *= np.maximum(0, 1 - held / strength)[:, None]
-    elif ell > 2 or on_center.any():
-        costs = tally(labels, pulls * lengths**2, k)
-        if ell > 2:
-            heading = (force / strength[:, None]).T.take(labels, axis=1)
-            cosines = np.einsum("ij,ij->j", offsets, heading) / np.maximum(lengths, 1e-150)
-            bend = tally(labels, pulls * cosines**2, k)
-            bend = np.maximum(bend - strength**2 / np.maximum(costs, 1e-300), 0)
-            steps = force / np.maximum(stiffness + (ell - 2) * bend, 1e-300)[:, None]
+        steps *= np.maximum(0, 1 - held / slope)[:, None]
+    elif unsafe:
         _backtrack(steps, offsets, weights, labels, costs, ell)
-    return centers + steps * reach[:, None]
+    return centers + steps * radii[:, None]
 
 
 def _backtrack(
@@ -126,15 +117,27 @@ def _backtrack(
     steps[worse] = 0
 
 
+def best_centers(problem: Problem, labels: Ints, k: int, max_iter: int, still: float) -> Floats:
+    """(k, d): each cluster's mean; at ℓ≠2, moved downhill until a step's rdist is `still`."""
+    metric, anchors, live = problem.metric, np.zeros((k, problem.points.shape[1])), np.arange(k)
+    anchors[labels] = problem.points
+    centers = Means(problem.points, problem.weights, anchors, labels).centers(anchors)
+    for _ in range(max_iter):
+        if metric.ell == 2 or problem.n == 0:
+            break
+        moved = downhill(problem.points, problem.weights, labels, centers[live], metric)
+        moving, centers[live] = metric.rdist(moved, centers[live]) > still, moved
+        if not moving.all():
+            rows = np.flatnonzero(moving[labels])
+            problem, labels = problem.take(rows), (moving.cumsum() - 1)[labels[rows]]
+            live = live[moving]
+    return centers
+
+
 def centers_of(problem: Problem, solution: Solution) -> Floats:
     """A solution's centers; if it has none, the point of least cost for each of its clusters."""
     if len(solution.centers):
         return solution.centers
     rows = np.flatnonzero(solution.labels != NOISE)
-    points, labels = problem.points.take(rows, axis=0), solution.labels[rows].astype(np.intp)
-    anchors = np.zeros((solution.clusters, points.shape[1]))
-    anchors[labels] = points
-    centers = Means(points, None, anchors, labels).centers(anchors)
-    for _ in range(_SETTLING if problem.metric.ell != 2 and len(rows) else 0):
-        centers = downhill(points, None, labels, centers, problem.metric)
-    return centers
+    labels = solution.labels[rows].astype(np.intp)
+    return best_centers(problem.take(rows), labels, solution.clusters, _SETTLING, 0)
