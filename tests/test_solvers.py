@@ -113,7 +113,7 @@ def test_the_grid_ends_where_plain_descent_does(ell, d, tails, monkeypatch):
     weights = rng.uniform(0, 2, len(points))
     fit = solve("descent", points, weights, points[:3], ell=ell)
     watched = solve("descent", points, weights, points[:3], ell=ell, record=True)
-    monkeypatch.setattr(descent, "grid_pays", lambda *_: False)
+    monkeypatch.setattr(descent, "grid_steps", lambda *_: 0)
     plain = solve("descent", points, weights, points[:3], ell=ell)
     assert fit.n_iter < plain.n_iter
     assert np.array_equal(fit.centers, watched.centers)

@@ -3,13 +3,17 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints
+from clustering.core.arrays import Floats, Ints, Mask
+from clustering.core.cancellation import checkpoint
 
 BLOCK = 16_384  # rows at a time: a few such columns fit the processor's cache
+TINY = 5e-324  # the least positive float, against 0/0
+_TABLE = 2**18  # entries at a time; a smaller table has rows too short for NumPy's fast loops
 _FEW_COLUMNS = 6  # up to here, a pass over each column is quicker than one over the rows
 _ORDINARY = 1e60  # within 1e±60, squares and their sums stay far inside the range of a float
 
@@ -36,6 +40,8 @@ def squared_distances(points: Floats, center: Floats) -> Floats:
     if points.shape[1] > _FEW_COLUMNS:
         offsets = points - center
         return np.einsum("ij,ij->i", offsets, offsets)
+    if center.ndim == 2:
+        return reduce(np.add, np.square(points - center).T)
     places = center.T
     total = points[:, 0] - places[0]
     total *= total
@@ -44,6 +50,25 @@ def squared_distances(points: Floats, center: Floats) -> Floats:
         offset *= offset
         total += offset
     return total
+
+
+def first_true(mask: Mask) -> Ints:
+    """`argmax(axis=0)` of a (k, n) mask with a true entry in each column, several times sooner."""
+    countdown = np.arange(len(mask), 0, -1, dtype=np.min_scalar_type(len(mask)))[:, None]
+    return (len(mask) - (mask.view(np.uint8) * countdown).max(axis=0)).astype(np.intp)
+
+
+def least(table: np.ndarray, count: int) -> tuple[Ints, list[np.ndarray]]:
+    """In each column of a (k, n) table, the first place of the least entry, and the 1 or 2 least.
+
+    To find two, it overwrites the least with infinity.
+    """
+    values = [table.min(axis=0)]
+    places = first_true(table == values[0])
+    if count == 2:
+        table.reshape(-1, copy=False)[places * len(places) + np.arange(len(places))] = np.inf
+        values.append(table.min(axis=0))
+    return places, values
 
 
 @dataclass(frozen=True)
@@ -102,10 +127,12 @@ class Metric:
 
     def table(self, points: Floats, centers: Floats) -> Floats:
         """(k, n): the rdist from each center to each point; meant for a block of points."""
-        if self.extreme or points.shape[1] > _FEW_COLUMNS or len(centers) == 0:
-            rdist = [self.rdist(points, center) for center in centers]
-            return np.array(rdist).reshape(len(centers), len(points))
-        return squared_distances(points, centers[None])  # each axis broadcasts as (k, 1)
+        if not self.extreme and points.shape[1] <= _FEW_COLUMNS:
+            return squared_distances(points, centers[None])  # each axis broadcasts as (k, 1)
+        if len(points) < len(centers):  # loop over the fewer
+            return self.table(centers, points).T.copy()
+        rdist = [self.rdist(points, center) for center in centers]
+        return np.array(rdist).reshape(len(centers), len(points))
 
     def unit(self, rdist: Floats) -> float:
         """The rdist that shall cost 1."""
@@ -125,17 +152,16 @@ class Metric:
 
     def nearest(self, points: Floats, centers: Floats) -> tuple[Ints, Floats]:
         """Each point's nearest center (the first, in a tie) and its rdist to it."""
-        labels, rdist = np.zeros(len(points), np.intp), np.empty(len(points))
-        small = np.min_scalar_type(len(centers))
-        for block in blocks(len(points)):
-            part = for_passes(points[block])
-            best, label = self.rdist(part, centers[0]), np.zeros(len(part), small)
-            for index in range(1, len(centers)):
-                gap = self.rdist(part, centers[index])
-                # Later centers have greater labels, so a maximum selects without branching.
-                np.maximum(label, (gap < best) * small.type(index), out=label)
-                np.minimum(best, gap, out=best)
-            labels[block], rdist[block] = label, best
+        labels, rdist = self.ranked(points, centers, 1)
+        return labels, rdist[0]
+
+    def ranked(self, points: Floats, centers: Floats, count: int) -> tuple[Ints, Floats]:
+        """Each point's nearest center, and the (count, n) rdists to its 1 or 2 nearest."""
+        labels, rdist = np.empty(len(points), np.intp), np.empty((count, len(points)))
+        for block in blocks(len(points), min(BLOCK, 1 + _TABLE // len(centers))):
+            checkpoint()
+            table = self.table(for_passes(points[block]), centers)
+            labels[block], rdist[:, block] = least(table, count)
         return labels, rdist
 
     def log_cost(self, rdist: Floats, weights: Floats | None = None) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from clustering.core.arrays import Floats, Ints
 from clustering.core.keys import generator, substream
-from clustering.core.nearest import NearestCenters, at_risk, drift
+from clustering.core.nearest import NearestCenters, at_risk, drift, nearest_labels
 from clustering.core.problem import Problem
 from clustering.methods.solvers.cells import Cells, part, summarize
 from clustering.methods.solvers.descent import descend
@@ -47,12 +47,9 @@ class Resampler:
             return
         cells = summarize(replace(problem, seed=substream(problem.seed, "cells")), k, size, sample)
         self.rows, self.cells = cells.rows, cells.problem
-        squares = offsets_from(self.rows.points, self.cells.points, cells.labels)
-        unit = float(np.abs(squares).max()) or 1.0
-        squares /= unit
-        squares *= squares
-        squares *= self.rows.masses()
-        sums = totals(squares, cells.labels, len(self.cells.points))
+        offsets = offsets_from(self.rows.points, self.cells.points, cells.labels)
+        unit = float(np.abs(offsets).max()) or 1.0
+        sums = totals((offsets / unit) ** 2 * self.rows.masses(), cells.labels, self.cells.n)
         self._spreads = unit * np.sqrt(sums / self.cells.masses()[:, None])
 
     def reseeded(self, k: int, run: int) -> Refit:
@@ -77,10 +74,8 @@ class Resampler:
         """`StableKMeans`'s wider search. Runs take turns with a few groupings into coarse cells."""
         turn = max(k, 10), run % _GROUPINGS
         if turn not in self._groupings:
-            seed = substream(data.seed, "grouping", turn[1])
-            self._groupings[turn] = coarse_cells(
-                replace(self.cells, seed=seed), turn[0], self._coarse
-            )
+            reseeded = replace(self.cells, seed=substream(data.seed, "grouping", turn[1]))
+            self._groupings[turn] = coarse_cells(reseeded, turn[0], self._coarse)
         coarse, labels = self._groupings[turn].problem, self._groupings[turn].labels
         sums = Means(data.points, data.weights, coarse.points, labels)
         means, seed = sums.centers(coarse.points), substream(data.seed, purpose, run)
@@ -92,7 +87,7 @@ class Relabeller:
     """Labels fixed rows by many sets of centers, looking only at rows that may have changed."""
 
     def __init__(self, problem: Problem, centers: Floats) -> None:
-        self._centers, self._metric = centers, problem.metric
+        self._points, self._centers, self._metric = problem.points, centers, problem.metric
         self._nearest = NearestCenters(problem.points, centers, problem.metric)
         self._labels, self._margins = self._nearest.locate(centers)
 
@@ -104,7 +99,7 @@ class Relabeller:
             rows = at_risk(self._margins, self._labels, drifts)
             if 2 * len(rows) < len(self._margins):
                 return rows, self._nearest.locate(centers[partners], rows)[0]
-        return slice(None), self._nearest.locate(centers)[0]
+        return slice(None), nearest_labels(self._points, centers, self._metric)
 
 
 def overlaps(first: Ints, second: Ints, k: int, weights: Floats | None = None) -> Floats:

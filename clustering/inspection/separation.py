@@ -9,8 +9,9 @@ Gaussian clouds reach 0.4 at about 3.3 standard deviations apart, in any dimensi
 import numpy as np
 
 from clustering.core.arrays import Floats, Mask
+from clustering.core.distances import least
 from clustering.core.keys import generator, key_hashes, uniforms
-from clustering.core.nearest import distances, nearest_labels, two_least
+from clustering.core.nearest import distances, nearest_labels
 from clustering.core.problem import Problem
 from clustering.inspection.resampling import overlaps
 
@@ -75,7 +76,7 @@ def _neighbours(apart: Floats) -> set[tuple[int, int]]:
 def _touching(table: Floats) -> set[tuple[int, int]]:
     """The pairs with many rows at their border, like two arcs of a ring around a third center."""
     k, rest = len(table), table.copy()
-    labels, near, far = two_least(rest)
+    labels, (near, far) = least(rest, 2)
     shared = overlaps(labels, rest.argmin(axis=0), k, (near > 0.8 * far).astype(np.float64))
     sizes = np.bincount(labels, minlength=k)
     return _pairs(np.minimum(shared, shared.T) > _BORDER * np.minimum.outer(sizes, sizes))

@@ -17,7 +17,7 @@ from clustering.core.problem import Problem
 from clustering.inspection.resampling import Resampler, jaccards, overlaps
 from clustering.inspection.separation import separations
 from clustering.inspection.verdicts import FEWEST, SEPARATED, STABLE
-from clustering.methods.solvers.starts import Starts, Ward
+from clustering.methods.solvers.starts import normalized, split, ward
 from clustering.methods.stable import SAMPLE
 
 CLEAR = 0.75  # the share of the rows that trustworthy clusters must hold
@@ -74,11 +74,8 @@ def suggest_k(problem: Problem, progress: Progress = unwatched) -> Suggestion:
         if tier not in samplers:
             samplers[tier] = Resampler(problem, tier * _TIER, SAMPLE)
         trials[k] = _try(samplers[tier], k, progress, done, share)
-        best, done, waiting = (
-            max(sorted(trials), key=lambda k: trials[k].merit),
-            done + share,
-            waiting[1:],
-        )
+        best = max(sorted(trials), key=lambda k: trials[k].merit)
+        done, waiting = done + share, waiting[1:]
         if not waiting and trials[best].clear:
             waiting = [k for k in (best - 1, best + 1) if 2 <= k <= most and k not in trials]
     progress(1)
@@ -94,9 +91,9 @@ def _breaks(cells: Problem, most: int) -> set[int]:
     if most <= 10:
         return set()
     groups = min(len(cells.points), 4 * most)
-    merger = Ward(*Starts(cells).split(1, groups))
+    means, masses = split(normalized(cells)[0], 1, groups)
     costs = np.zeros(groups + 3)  # costs[k] takes k groups to k − 1
-    costs[groups:1:-1] = np.concatenate(list(merger.down_to(1)))
+    costs[groups:1:-1] = ward(means, masses, 1)[1].ravel()
     ks = np.arange(11, most + 1)
     jumps = costs[ks] / (np.sqrt(costs[ks + 1] * costs[ks + 2]) + 1e-30)
     return {int(ks[place]) for place in np.argsort(-jumps)[:_JUMPS] if jumps[place] > _JUMP}

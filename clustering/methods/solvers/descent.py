@@ -1,110 +1,174 @@
-"""Alternate between assigning rows and moving centers: Lloyd's algorithm, for any ℓ."""
+"""Lloyd's algorithm, for any ℓ: move the centers, assign the rows, and repeat.
+
+There is one loop. `Memberships` and `Bounds` keep its books in two ways that give the same steps,
+so the choice between them decides only how fast it runs.
+"""
+
+import math
 
 import numpy as np
 
-from clustering.core.arrays import Floats
-from clustering.core.nearest import PRODUCT, Assignment, own_rdist
+from clustering.core.arrays import Floats, Ints
+from clustering.core.cancellation import checkpoint
+from clustering.core.distances import first_true
+from clustering.core.nearest import PRODUCT, NearestCenters, at_risk, drift, matmul, own_rdist
 from clustering.core.problem import Problem, Solution
-from clustering.methods.solvers.grid import grid_cells, grid_pays
+from clustering.methods.solvers.grid import grid_cells, grid_steps
 from clustering.methods.solvers.moves import Means, downhill, tally
 from clustering.methods.solvers.steps import Steps
 
-ITERATIONS = 300
-_SMALL = 40_000  # rows times centers, up to which bounds cost more than they save
-_LEAP = 5  # the step at which Lloyd turns to the grid, if it has not settled by then
+MAX_ITER = 300
+SMALL = 40_000  # rows times centers, up to which steps are so cheap that Lloyd runs to its end
+MEDIUM = 1.25  # times that size, past which Hamerly's bounds save more than they cost
+_RANGE = 1e5  # of the centers' norms; past it, sums from one origin lose too many digits
+_PLAIN_STEPS = 4  # before Lloyd turns to the grid; from a good start it has ended by then
+
+
+class Memberships:
+    """A (k, n) matrix of which row is in which cluster, made anew at each step. For ℓ=2."""
+
+    dtype: type[np.floating] = np.float64  # of the sums
+
+    def __init__(self, problem: Problem, centers: Floats) -> None:
+        (n, d), self.problem, self.centers = problem.points.shape, problem, centers
+        self.nearest = NearestCenters(problem.points, centers, problem.metric)
+        self._moments = np.ones((n, d + 1), self.dtype)  # weight times offset, and weight
+        np.subtract(problem.points, self.nearest.origins.flat[:d], out=self._moments[:, :d])
+        if problem.weights is not None:
+            self._moments *= problem.weights[:, None]
+        self._members = self.members(centers)
+
+    def members(self, centers: Floats) -> np.ndarray:
+        """(k, n): each center's share of each row."""
+        return self.nearest.members(centers)
+
+    def update(self) -> Floats:
+        """The clusters' means. The center of an empty cluster stays where it is."""
+        sums = matmul(self._members, self._moments)
+        offsets, masses, origins = sums[..., :-1], sums[..., -1:], self.nearest.origins
+        self.masses = sums[..., -1]
+        if np.count_nonzero(masses) == masses.size:  # the usual case, in half the time
+            return offsets / masses + origins
+        return np.divide(offsets, masses, out=self.centers - origins, where=masses > 0) + origins
+
+    def assign(self, centers: Floats) -> bool:
+        """Take these centers, and tell whether a further step could move them."""
+        before, self._members, self.centers = self._members, self.members(centers), centers
+        return before.tobytes() != self._members.tobytes()
+
+    @property
+    def labels(self) -> Ints:
+        """(n,): each row's cluster."""
+        return first_true(self._members)
+
+
+class Bounds:
+    """Labels that follow the centers, after Hamerly (2010), with bounds that are ratios.
+
+    A row needs no second look until the running total of its cluster's drift uses its margin up.
+    """
+
+    def __init__(self, problem: Problem, centers: Floats) -> None:
+        self.problem, self.centers = problem, centers
+        self._nearest = NearestCenters(problem.points, centers, problem.metric)
+        self.labels, self._margins = self._nearest.locate(centers)
+        self._drifts, self._means = np.zeros(len(centers), np.float32), None
+        if problem.metric.ell == 2:
+            self._means = Means(problem.points, problem.weights, centers, self.labels)
+
+    def update(self) -> Floats:
+        """The clusters' means at ℓ=2; else the centers after one step downhill."""
+        problem, means, k = self.problem, self._means, len(self.centers)
+        self.masses = means.masses if means else tally(self.labels, problem.weights, k)
+        if means:
+            return means.centers(self.centers)
+        return downhill(problem.points, problem.weights, self.labels, self.centers, problem.metric)
+
+    def assign(self, centers: Floats) -> bool:
+        """Take these centers, and tell whether a further step could move them."""
+        self._drifts += drift(self.centers, centers, self.problem.metric)
+        self.centers, rows = centers, at_risk(self._margins, self.labels, self._drifts)
+        if 3 * len(rows) > 2 * len(self.labels):  # picking them out takes longer than the rest
+            old, self._drifts[:] = self.labels, 0
+            self.labels, self._margins = self._nearest.locate(centers)
+            rows = changed = np.flatnonzero(old != self.labels)
+        else:
+            old, (new, margins) = self.labels.take(rows), self._nearest.locate(centers, rows)
+            self._margins[rows] = margins + self._drifts.take(new)
+            changed = np.flatnonzero(old != new)
+            rows = rows[changed]
+            self.labels[rows] = new[changed]
+        if self._means and len(rows):
+            self._means.transfer(rows, old[changed], self.labels[rows])
+        return len(rows) > 0 or not self._means
+
+
+def lloyd(
+    clusters: Memberships | Bounds,
+    max_iter: int,
+    tolerance: float = 0.0,
+    min_shift: float = 0.0,
+    steps: Steps | None = None,
+) -> int:
+    """Improve the clusters in place, and count the steps. `descend` explains when it stops."""
+    problem, metric, enough = clusters.problem, clusters.problem.metric, math.inf
+    # Whoever limits the steps, or wants the fixed point, gets plain steps only.
+    on_grid = tolerance and max_iter >= MAX_ITER and grid_steps(problem, len(clusters.centers))
+    for n_iter in range(1, max_iter + 1):
+        checkpoint()
+        if on_grid and n_iter == 1 + _PLAIN_STEPS * (metric.ell == 2):
+            grid = grid_cells(problem, clusters.centers, clusters.labels)
+            # A tighter tolerance there leaves the rows only a step or two to take.
+            ahead = descend(grid, clusters.centers, steps, 0.7 * tolerance, int(on_grid))
+            clusters.assign(ahead.centers)
+        before, centers = clusters.centers, clusters.update()
+        changed = clusters.assign(centers)
+        if steps:
+            steps.note("move", centers)
+        if not changed or (min_shift and math.hypot(*(centers - before).flat) <= min_shift):
+            break
+        if tolerance and n_iter > 1:  # from a row, Weiszfeld's first step can be short
+            shift = metric.log_cost(metric.rdist(centers, before), clusters.masses)
+            if shift <= enough:  # the cost falls, so measure it before stopping
+                enough = problem.log_cost(centers, clusters.labels) + metric.ell * np.log(tolerance)
+                if shift <= enough:
+                    break
+    return n_iter
 
 
 def descend(
-    problem: Problem, start: Floats, steps: Steps | None = None, tolerance: float | None = None
+    problem: Problem,
+    start: Floats,
+    steps: Steps | None = None,
+    tolerance: float | None = None,
+    max_iter: int = MAX_ITER,
+    min_shift: float = 0.0,
 ) -> Solution:
-    """A local optimum near `start`. A center left with no rows restarts at the farthest row.
+    """A local optimum near the (k, d) `start`. An empty cluster restarts at the farthest row.
 
-    It stops once the rows' centers move by `tolerance` times the rows' distance to them, both as
-    ℓ-th power means. By default small clusters settle further, since there one row can decide at
-    which step a run would stop.
+    It stops at a fixed point, after `max_iter` steps, once the norm of all moves is `min_shift`, or
+    once the centers move by `tolerance` times the rows' distance to them, both as ℓ-th power means.
     """
-    points, metric, k = problem.points, problem.metric, len(start)
-    tolerance = tolerance or min(5e-3, max(1e-3, 5e-6 * len(points) / k))
-    most = min(_SMALL, PRODUCT // (points.shape[1] + 1))
-    small = metric.ell == 2 and not metric.extreme and len(points) * k <= most
+    (n, d), k, metric = problem.points.shape, len(start), problem.metric
+    size = n * k / min(SMALL, PRODUCT // (d + 2) + 1) if metric.ell == 2 else math.inf
+    if tolerance is None:
+        # Small clusters settle further, since there one row can decide at which step a run stops.
+        tolerance = min(5e-3, max(1e-3, 5e-6 * n / k))
+        tolerance *= min(1, max(0, (size - 1) / (MEDIUM - 1)))  # so that no one row switches it on
     for _ in range(k):
-        fit = (small and _small_lloyd(problem, start, steps)) or _bounded(
-            problem, start, steps, tolerance
-        )
-        sizes = np.bincount(fit.labels, minlength=k)
-        if sizes.all():
+        norms = np.abs(start).sum(axis=1).tolist()
+        books = Memberships if size <= MEDIUM and max(norms) <= _RANGE * min(norms) else Bounds
+        clusters = books(problem, start)
+        n_iter = lloyd(clusters, max_iter, tolerance, min_shift, steps)
+        fit = Solution(clusters.labels, clusters.centers, n_iter=n_iter)
+        masses = tally(fit.labels, problem.weights, k)
+        if masses.all():
             break
-        rdist = metric.rdist(points, fit.centers[fit.labels])
+        rdist = own_rdist(problem.points, fit.centers, fit.labels, metric) * (problem.masses() > 0)
         if not rdist.any():
             break
         start = fit.centers.copy()
-        start[sizes.argmin()] = points[rdist.argmax()]
+        start[masses.argmin()] = problem.points[rdist.argmax()]
         if steps:
             steps.note("move", start)
     return fit
-
-
-def _small_lloyd(problem: Problem, start: Floats, steps: Steps | None) -> Solution | None:
-    """Lloyd to its fixed point in a few calls a step; None if dot products are too coarse here."""
-    (n, d), k = problem.points.shape, len(start)
-    origin = start[0]
-    apart = problem.metric.table(start, start)
-    extent = apart[0].max()
-    apart.flat[:: k + 1] = np.inf
-    if n <= k or apart.min() <= 1e-8 * extent:
-        return None
-    lifted = np.ones((n, d + 1))
-    np.subtract(problem.points, origin, out=lifted[:, :d])
-    moments = lifted if problem.weights is None else lifted * problem.weights[:, None]
-    factors, members = np.empty((d + 1, k)), np.eye(k)
-    centers, before, iterations = factors[:d], b"", 0
-    centers[:] = (start - origin).T
-    halves = np.full(d, -0.5)
-    while True:
-        np.dot(halves, centers * centers, out=factors[d])
-        labels = lifted.dot(factors).argmax(axis=1)
-        now = labels.tobytes()
-        if now == before or iterations == ITERATIONS:
-            return Solution(labels, np.add(centers.T, origin, order="C"), n_iter=iterations)
-        before, iterations = now, iterations + 1
-        sums = moments.T.dot(members.take(labels, axis=0))
-        np.divide(sums[:d], sums[d], out=centers, where=sums[d] > 0)
-        if steps:
-            steps.note("move", centers.T + origin)
-
-
-def _bounded(problem: Problem, centers: Floats, steps: Steps | None, tolerance: float) -> Solution:
-    """Any ℓ and any size: only rows near a boundary are assigned again."""
-    points, weights, metric, k = problem.points, problem.weights, problem.metric, len(centers)
-    assignment = Assignment(points, centers, metric)
-    means = Means(points, weights, centers, assignment.labels) if metric.ell == 2 else None
-    leap = (1 if means is None else _LEAP) if grid_pays(problem, k) else 0
-    enough = np.inf
-    for iteration in range(1, ITERATIONS + 1):
-        if iteration == leap:
-            grid = grid_cells(
-                problem, centers, assignment.labels
-            )  # many steps for the price of few
-            moved = descend(grid, centers, steps, tolerance * 0.7).centers
-        elif means is None:
-            moved = downhill(points, weights, assignment.labels, centers, metric)
-        else:
-            moved = means.centers(centers)
-        moves, centers = metric.rdist(moved, centers), moved
-        if steps:
-            steps.note("move", centers)
-        rows, old = assignment.follow(centers)
-        if means is not None:
-            means.transfer(rows, old, assignment.labels[rows])
-        if iteration == leap:
-            continue
-        if means is not None and len(rows) == 0:
-            break
-        masses = tally(assignment.labels, weights, k) if means is None else means.masses
-        stride = metric.log_cost(moves, masses)
-        if iteration > 1 and stride <= enough:  # the cost falls, so measure it before stopping
-            cost = metric.log_cost(own_rdist(points, centers, assignment.labels, metric), weights)
-            enough = cost + metric.ell * np.log(tolerance)
-            if stride <= enough:
-                break
-    return Solution(assignment.labels, centers, n_iter=iteration)
