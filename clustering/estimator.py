@@ -20,12 +20,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from clustering.core import checks
 from clustering.core.arrays import Floats, Ints, Keys
 from clustering.core.distances import Metric, blocks
-from clustering.core.keys import content_keys, coordinate_hashes, generator
+from clustering.core.keys import content_keys
 from clustering.core.nearest import distances, nearest_labels, own_rdist
 from clustering.core.problem import Problem
 from clustering.methods.stable import stable_fit
-
-_PROBE = 8_192
 
 
 class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -79,29 +77,29 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         if len(points) < k:
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
         weights = _weights(sample_weight, len(points))
-        tags = _default_keys(points) if keys is None else _keys(keys, len(points))
+        tags = content_keys(points) if keys is None else _keys(keys, len(points))
         fit = stable_fit(Problem(points, tags, Metric.fit(points), k, seed, weights))
         found = len(fit.centers)
         if found < k:
             message = f"X has only {found} distinct points, fewer than n_clusters={k}."
             warn(message, ConvergenceWarning, stacklevel=2)
         self.cluster_centers_ = fit.centers[np.minimum(np.arange(k), found - 1)].astype(given.dtype)
-        labels = fit.labels if given.dtype == np.float64 else self._labels(points)
+        labels = (
+            fit.labels if given.dtype == np.float64 else nearest_labels(*self._with_centers(points))
+        )
         self.labels_ = labels.astype(np.int32)
-        self.inertia_ = self._inertia(points, labels, weights)
+        self.inertia_ = _inertia(points, self.cluster_centers_, labels, weights)
         self.n_iter_ = max(1, fit.n_iter)
         self._n_features_out = k
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The number of each row's nearest center."""
-        return self._labels(self._checked(X).astype(np.float64, copy=False)).astype(np.int32)
+        return nearest_labels(*self._with_centers(self._checked(X))).astype(np.int32)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """(n_samples, n_clusters): each row's distance to each center."""
-        given = self._checked(X)
-        points, centers = given.astype(np.float64, copy=False), self._doubles()
-        metric = self._metric(points)
+        points, centers, metric = self._with_centers(given := self._checked(X))
         table = np.empty((len(points), len(centers)), given.dtype)
         for block in blocks(len(points), 4_096):
             table[block] = distances(metric.table(points[block], centers), metric).T
@@ -109,34 +107,31 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the weighted sum of squared distances from the rows to their nearest centers."""
-        points = self._checked(X).astype(np.float64, copy=False)
-        return -self._inertia(points, self._labels(points), _weights(sample_weight, len(points)))
+        points, centers, metric = self._with_centers(self._checked(X))
+        labels = nearest_labels(points, centers, metric)
+        return -_inertia(points, centers, labels, _weights(sample_weight, len(points)))
 
     def _checked(self, X: Any, reset: bool = False) -> np.ndarray:
         if not reset:
             check_is_fitted(self)
         return validate_data(self, X, reset=reset, dtype=[np.float64, np.float32])
 
-    def _doubles(self) -> Floats:
-        return np.asarray(self.cluster_centers_, np.float64)
-
-    def _metric(self, points: Floats) -> Metric:
-        return Metric(extreme=Metric.fit(points).extreme or Metric.fit(self._doubles()).extreme)
-
-    def _labels(self, points: Floats) -> Ints:
-        return nearest_labels(points, self._doubles(), self._metric(points))
-
-    @np.errstate(over="ignore")
-    def _inertia(self, points: Floats, labels: Ints, weights: Floats | None) -> float:
-        squares = own_rdist(points, self._doubles(), labels, Metric())
-        return float(
-            squares.sum() if weights is None else squares[weights > 0] @ weights[weights > 0]
-        )
+    def _with_centers(self, given: np.ndarray) -> tuple[Floats, Floats, Metric]:
+        """The rows and the centers as float64, and a metric that suits both."""
+        points, centers = np.asarray(given, np.float64), self.cluster_centers_.astype(np.float64)
+        extreme = Metric.fit(points).extreme or Metric.fit(centers).extreme
+        return points, centers, Metric(extreme=extreme)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _inertia(points: Floats, centers: Floats, labels: Ints, weights: Floats | None) -> float:
+    squares = own_rdist(points, centers.astype(np.float64), labels, Metric())
+    return float(squares.sum() if weights is None else (squares * weights).sum(where=weights > 0))
 
 
 def _seed(random_state: Any) -> int:
@@ -155,18 +150,6 @@ def _weights(sample_weight: Any, n: int) -> Floats | None:
     if weights.min() < 0 or not weights.any():
         raise ValueError("sample_weight must not be negative, and not all weights may be zero")
     return weights
-
-
-def _default_keys(points: Floats) -> Keys:
-    """Content keys. Ranking duplicates takes a sort, which large data with few of them can skip."""
-    n = len(points)
-    if n > 8 * _PROBE:
-        hashes = coordinate_hashes(points)
-        probe = np.sort(hashes[generator(0, "probe").choice(n, _PROBE, replace=False)])
-        twins = np.count_nonzero(probe[1:] == probe[:-1]) * 2 * n / _PROBE**2  # for each row
-        if twins < 0.1:
-            return hashes
-    return content_keys(points)
 
 
 def _keys(keys: Any, n: int) -> Keys:

@@ -12,7 +12,7 @@ from clustering.core.nearest import distances, own_rdist
 from clustering.core.problem import Problem, Solution
 from clustering.measures.matching import compare
 from clustering.methods.solvers.descent import descend
-from clustering.methods.stable import SETTLED, stable_fit
+from clustering.methods.stable import SETTLED, stable_start
 
 _ROUNDING = 1e-9  # of a cost
 
@@ -69,42 +69,31 @@ class _Refitter:
     def __init__(self, problem: Problem, base: Solution) -> None:
         self.problem, self.base, metric, centers = problem, base, problem.metric, base.centers
         rdist = own_rdist(problem.points, centers, self.base.labels, metric)
-        self.reach, self.cost = distances(rdist, metric), metric.log_cost(rdist)
+        self.reach, self.cost = distances(rdist, metric), metric.log_cost(rdist, problem.weights)
         self.apart = distances(metric.table(centers, centers), metric)
         self.radius = float(self.reach.mean() or self.apart.max() or 1.0)
 
     def without(self, rows: Ints) -> Removal:
         problem, base = self.problem, self.base
         live = checks.live_mask(rows, len(problem.points))
-        after = self._refit(problem.take(np.flatnonzero(live)), problem.points[rows])
+        after = self._refit(problem.take(np.flatnonzero(live)), problem.take(rows))
         change = compare(base.on(live), after)
         shift = change.shift * len(after.centers)
         for lost in np.setdiff1d(np.arange(len(base.centers)), change.partners):
             shift += self.apart[lost, change.partners[change.partners >= 0]].min()
-        return Removal(
-            rows,
-            after.centers,
-            change.partners,
-            float(shift) / self.radius,
-            change.moved,
-            change.share,
-        )
+        radii = float(shift) / self.radius
+        return Removal(rows, after.centers, change.partners, radii, change.moved, change.share)
 
-    def _refit(self, rest: Problem, removed: Floats) -> Solution:
+    def _refit(self, rest: Problem, removed: Problem) -> Solution:
         """The old centers, settled again, unless the removal lets a fresh fit beat them.
 
         A fresh fit that would also have won with the rows in place shows only the search's luck.
         """
-        metric = rest.metric
-        kept, fresh = descend(rest, self.base.centers, tolerance=SETTLED), stable_fit(rest, lead=0)
-        old, new = (
-            own_rdist(rest.points, fit.centers, fit.labels, metric) for fit in (kept, fresh)
-        )
-        lead = metric.log_cost(old) - metric.log_cost(new)
-        luck = self.cost - metric.log_cost(
-            np.append(new, metric.nearest(removed, fresh.centers)[1])
-        )
-        if len(fresh.centers) < len(kept.centers) or lead > max(_ROUNDING, 2 * luck):
+        kept = descend(rest, self.base.centers, tolerance=SETTLED)
+        fresh = descend(rest, stable_start(rest, margin=0))
+        old, new = (rest.log_cost(fit.centers, fit.labels) for fit in (kept, fresh))
+        luck = self.cost - float(np.logaddexp(new, removed.log_cost(fresh.centers)))
+        if len(fresh.centers) < len(kept.centers) or old - new > max(_ROUNDING, 2 * luck):
             return descend(rest, fresh.centers, tolerance=SETTLED)
         return kept
 

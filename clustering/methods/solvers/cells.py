@@ -1,7 +1,8 @@
 """Summarize many rows by small cells of neighbours, chosen by keyed importance sampling.
 
 A cell's mean and mass give its rows' exact k-means cost, up to a constant, as long as they share a
-center. So cells stand in for the rows far better than a sample of the same size.
+center. So cells stand in for the rows far better than a sample of the same size. No number of rows
+is special: few rows are each a cell, and each further row joins a cell or opens one.
 """
 
 from dataclasses import dataclass, replace
@@ -9,11 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustering.core.arrays import Floats, Ints
+from clustering.core.cancellation import checkpoint
 from clustering.core.keys import clocks, coordinate_hashes, key_hashes
 from clustering.core.nearest import nearest_labels, own_rdist
 from clustering.core.problem import Problem
 from clustering.methods.coreset import chance
-from clustering.methods.race import race
+from clustering.methods.race import race_seeds
 from clustering.methods.solvers.moves import Means, tally
 
 
@@ -24,50 +26,54 @@ class Cells:
     problem: Problem  # the cells' means, masses and keys
     rows: Problem
     labels: Ints  # each of those rows' cell
+    sites: Problem  # the distinct rows that the cells were formed around; the seeds are among them
 
 
 def summarize(problem: Problem, k: int, size: int, sample: int) -> Cells:
-    """Group the rows around about `size` of them, drawn by their importance to a k-clustering.
+    """Group the rows around about `size` sites: rows drawn by their importance to a k-clustering.
 
-    A row joins the nearest of those that share its seed. Well past `sample` rows, a weighted
-    sample of that many fills the cells.
+    A row joins the nearest site that shares its seed. At most `sample` rows fill the cells, each
+    weighted by the inverse of its chance to be among them.
     """
     if problem.weights is not None and not problem.weights.all():
         problem = part(problem, np.flatnonzero(problem.weights))
-    points, keys, metric, n = problem.points, problem.keys, problem.metric, len(problem.points)
-    if n <= size:
-        return _places(problem)
-    seeds = race(points, key_hashes(keys, problem.seed), k, metric).rows
+    if problem.n <= size:
+        return _distinct(problem)
+    points, keys, metric = problem.points, problem.keys, problem.metric
+    seeds = race_seeds(replace(problem, k=k))
     regions = nearest_labels(points, points[seeds], metric)
     chances = _importance(problem, points[seeds], regions)
     times = clocks(key_hashes(keys, problem.seed, "sample")) / chances
-    hubs = np.union1d(seeds, _earliest(times, size)[0])
-    hubs = hubs[np.argsort(keys[hubs])]  # of coinciding rows, the one with the least key is the hub
-    anchors, homes = points[hubs], _members(regions[hubs], len(seeds))
-    if n > 2 * sample:
+    sites = _distinct(problem.take(np.union1d(seeds, _earliest(times, size)[0]))).sites
+    by_region = _members(nearest_labels(sites.points, points[seeds], metric), len(seeds))
+    if problem.n > sample:
         rows, horizon = _earliest(times, sample)
         problem = part(problem, rows, -1 / np.expm1(-chances[rows] * horizon))
         regions = regions[rows]
-    labels = np.empty(len(regions), np.intp)
-    for own, rows in zip(homes, _members(regions, len(seeds)), strict=True):
-        labels[rows] = own[nearest_labels(problem.points.take(rows, axis=0), anchors[own], metric)]
-    sums = Means(problem.points, problem.weights, anchors, labels)
+    labels = np.empty(problem.n, np.intp)
+    for own, rows in zip(by_region, _members(regions, len(seeds)), strict=True):
+        checkpoint()
+        labels[rows] = own[nearest_labels(problem.points.take(rows, 0), sites.points[own], metric)]
+    sums = Means(problem.points, problem.weights, sites.points, labels)
+    cells = replace(sites, points=sums.centers(sites.points), weights=sums.masses)
     filled = sums.masses > 0
-    labels = (np.cumsum(filled) - 1).take(labels)
-    means, masses = sums.centers(anchors)[filled], sums.masses[filled]
-    cells = replace(problem, points=means, weights=masses, keys=keys[hubs[filled]])
-    return Cells(cells, problem, labels)
+    return Cells(cells.take(np.flatnonzero(filled)), problem, (filled.cumsum() - 1)[labels], sites)
 
 
-def _places(problem: Problem) -> Cells:
+def _distinct(problem: Problem) -> Cells:
     """One cell for each distinct point, under the least of its rows' keys."""
     order = np.argsort(problem.keys)
     hashes = coordinate_hashes(problem.points)
     _, firsts, places = np.unique(hashes[order], return_index=True, return_inverse=True)
-    labels = np.empty(len(order), np.intp)
+    labels = np.empty(problem.n, np.intp)
     labels[order] = np.argsort(np.argsort(firsts)).take(places)
-    cells = replace(part(problem, order[np.sort(firsts)]), weights=tally(labels, problem.weights))
-    return Cells(cells, problem, labels)
+    cells = replace(problem.take(order[np.sort(firsts)]), weights=tally(labels, problem.weights))
+    return Cells(cells, problem, labels, cells)
+
+
+def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
+    """Some of the rows, with their weights multiplied."""
+    return replace(problem.take(rows), weights=factors * problem.masses(rows))
 
 
 def _members(labels: Ints, k: int) -> list[Ints]:
@@ -76,13 +82,8 @@ def _members(labels: Ints, k: int) -> list[Ints]:
     return np.split(order, np.cumsum(np.bincount(labels, minlength=k))[:-1])
 
 
-def part(problem: Problem, rows: Ints, factors: Floats | float = 1.0) -> Problem:
-    """Some of the rows, with their weights multiplied."""
-    return replace(problem.take(rows), weights=factors * problem.masses(rows))
-
-
 def _importance(problem: Problem, seeds: Floats, labels: Ints) -> Floats:
-    """The coreset's chances, for rows that may carry weights."""
+    """(n,): the coreset's chances, for rows that may carry weights."""
     points, weights, metric = problem.points, problem.weights, problem.metric
     shares = metric.shares(own_rdist(points, seeds, labels, metric))
     sizes = tally(labels, weights).take(labels)
@@ -98,6 +99,6 @@ def _earliest(times: Floats, count: int) -> tuple[Ints, float]:
     rows = np.flatnonzero(times < 2 * count)  # nearly always enough, since the chances sum to 1
     if len(rows) <= count:
         rows = np.arange(len(times))
-    early = times[rows]
+    early = times.take(rows)
     horizon = float(np.partition(early, count)[count])
-    return rows[early < horizon], horizon
+    return rows.compress(early < horizon), horizon

@@ -1,17 +1,28 @@
-"""Good starts for k-means on a few hundred weighted points: the best of many."""
+"""Good starts for k-means on a few hundred weighted points: by soft steps, or the best of many."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from clustering.core.arrays import Floats
-from clustering.core.distances import Metric
+from clustering.core.distances import TINY, Metric
 from clustering.core.problem import Problem
 from clustering.methods.solvers.descent import Memberships, lloyd
 from clustering.methods.solvers.swaps import keyed_numbers, short_hashes
 
+_SOFT_STEPS = 10  # more steps lower the cost a little, but make the result no more stable
 _SURPLUS = 3  # groups for each center, so that hardly any true cluster is left without one
 _STEPS = 5  # enough to rank the starts; local search finishes the best
+
+
+class _Soft(Memberships):
+    """Each row is shared among the centers, in proportion to distance^(−2d)."""
+
+    def members(self, centers: Floats) -> Floats:
+        metric, d = self.problem.metric, centers.shape[1]
+        table = metric.table(self.problem.points, centers) + TINY
+        shares = (table.min(axis=0) / table) ** (2 * d if metric.extreme else d)
+        return shares / shares.sum(axis=0)
 
 
 class _Stack(Memberships):
@@ -22,6 +33,17 @@ class _Stack(Memberships):
     def members(self, centers: Floats) -> np.ndarray:
         lower = self.nearest.lower(centers)
         return lower == lower.min(axis=1, keepdims=True)
+
+
+def soften(problem: Problem, start: Floats) -> Floats:
+    """(k, d): the centers after a few steps of soft k-means.
+
+    Lloyd's cost has many shallow minima, and one row can decide which of them holds a run. A soft
+    step is continuous in the rows, so that runs on nearly the same rows pass those minima together.
+    """
+    clusters = _Soft(problem, start)
+    lloyd(clusters, _SOFT_STEPS - 1)
+    return clusters.update()
 
 
 def best_start(problem: Problem, k: int) -> Floats:
