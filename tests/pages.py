@@ -73,7 +73,7 @@ class App:
 
     def table(self, name):
         """A CSV download of the last page."""
-        return pd.read_csv(io.BytesIO(self.downloads[name]()), float_precision="round_trip")
+        return pd.read_csv(io.BytesIO(self.downloads[name]()))
 
     def tip(self, row):
         """What the tooltip says of a row's figure."""

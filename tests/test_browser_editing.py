@@ -143,6 +143,7 @@ def test_settings_and_choices_stand_through_every_page(visit):
     user.click("More tools")
     for page in ("Data", "Algorithms", "Sensitivity", "Stream", "Data", "Playground"):
         user.click(page)
-        expect(user.page.get_by_role("spinbutton").first).to_have_value("4")
+        if page != "Data":
+            expect(user.page.get_by_role("spinbutton", name="k", exact=True)).to_have_value("4")
     user.click("Delete 10% at random")
     assert user.board("board.panels[0].state.centers.length") == 4

@@ -42,10 +42,21 @@ def match(old: Solution, new: Solution) -> Ints:
 def _match_many(pairs: Ints, counts: Ints, new: int, old: int) -> Ints:
     """`match` on a sparse table. Each new cluster also has a stand-in that shares no row."""
     rows, columns = np.divmod(pairs, old + 1)
-    shared = sparse.csr_array((counts + 1, (rows, columns)), (new + 1, old + 1))[1:, 1:]
-    table = sparse.hstack([shared, sparse.eye_array(new)], "csr")
-    partners = min_weight_full_bipartite_matching(table, maximize=True)[1]
-    return np.where(partners < old, partners, NEW)
+    real = (rows > 0) & (columns > 0)
+    rows, columns, counts = rows[real] - 1, columns[real] - 1, counts[real]
+    # The solver's time grows with the square of the clusters, so it gets only the doubtful ones.
+    # A pair that shares more rows than all its rivals together is in a best pairing.
+    rivals = np.bincount(rows, counts)[rows] + np.bincount(columns, counts)[columns] - 2 * counts
+    sure, partners = counts > rivals, np.full(new, NEW)
+    partners[rows[sure]] = columns[sure]
+    doubtful = (partners[rows] == NEW) & ~np.isin(columns, columns[sure])
+    if doubtful.any():
+        left, places = np.unique(rows[doubtful], return_inverse=True)
+        entries = counts[doubtful] + 1, (places, columns[doubtful])
+        table = sparse.csr_array(entries, (len(left), old)), sparse.eye_array(len(left))
+        found = min_weight_full_bipartite_matching(sparse.hstack(table, "csr"), maximize=True)[1]
+        partners[left] = np.where(found < old, found, NEW)
+    return partners
 
 
 def carry_numbers(numbers: Ints, partners: Ints) -> Ints:
@@ -58,7 +69,7 @@ def carry_numbers(numbers: Ints, partners: Ints) -> Ints:
 
 def renumbered(labels: Ints, numbers: Ints) -> Ints:
     """The labels under the clusters' new numbers. Noise stays noise."""
-    return np.append(numbers, NOISE).take(labels)
+    return np.append(numbers, [NOISE]).take(labels)
 
 
 def switched(old: Solution, new: Solution, partners: Ints) -> Mask:

@@ -13,6 +13,8 @@ let events = [];
 let deliver;
 /** @type {Mail | undefined} */
 let latest;
+/** @type {Set<string>} */
+const known = new Set();
 let session = ""; // the one that has been greeted
 let greeting = "";
 let count = 0;
@@ -44,8 +46,11 @@ export function report(event) {
 
 export const reported = () => count;
 
-/** The session whose pictures are wanted. */
-export const currentSession = () => latest?.session;
+/**
+ * Whether a later session has replaced this one. A new one's picture can overtake its first mail.
+ * @param {string} id
+ */
+export const isOver = (id) => id !== latest?.session && known.has(id);
 
 /** @param {Mail} mail */
 function take(mail) {
@@ -83,6 +88,7 @@ async function meet(mail) {
 export function connect(mail, setStateValue) {
   deliver = setStateValue;
   latest = mail;
+  known.add(mail.session);
   if (mail.session !== greeting) meet(mail);
   else if (mail.session !== session) return;
   else if (mail.waiting) poke();

@@ -6,7 +6,7 @@ import { unpack } from "./arrays.js";
 import { Board } from "./board.js";
 import { showButtons } from "./buttons.js";
 import { configure, element } from "./dom.js";
-import { connect, currentSession, report, reported } from "./mailbox.js";
+import { connect, isOver, report, reported } from "./mailbox.js";
 import { showRecent } from "./recent.js";
 import { refreshTip } from "./tooltip.js";
 
@@ -56,7 +56,7 @@ export async function receive({ data, parentElement, setStateValue }) {
   if (data.kind === "mailbox") return connect(data, setStateValue);
   if (data.kind === "recent") return showRecent(parentElement);
   const [unpacked] = await Promise.all([unpack(data), styled]);
-  if (data.session !== currentSession()) return;
+  if (isOver(data.session)) return;
   const payload = /** @type {Payload} */ (unpacked);
   if (payload.kind === "buttons") showButtons(parentElement, payload, settled);
   else if (payload.kind === "board") showBoard(parentElement, payload);
