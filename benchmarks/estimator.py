@@ -34,7 +34,11 @@ REFITTED = {
     "mopsi-joensuu.arff": 8,
     "oni.xyz": 8,
     "a3.txt": 50,
+    "mouse.csv": 8,
+    "faithful.csv": 8,
+    "ruspini.csv": 20,
 }
+NOISE_ROWS = (50, 100, 200, 500, 1_000, 5_000, 30_000, 300_000)
 _SEEDS, _REFITS = 60, 2  # refits under one seed tend to agree, so seeds count for more
 
 
@@ -68,6 +72,10 @@ def run(data: Path | None) -> Iterator[Row]:
         for starts in (1, 10):
             peer = _reshuffles(partial(KMeans, k, n_init=starts), points)
             yield Row(f"… against KMeans(n_init={starts})", ours, peer, unit="%")
+    for n in NOISE_ROWS:
+        rate = _reshuffles(partial(StableKMeans, 8), np.random.default_rng(n).random((n, 2)))
+        what = f"Refits that move over 5% of the rows, {n:,} rows of uniform noise, k=8"
+        yield Row(what, rate, target=100 * 3 / 16, unit="%")
 
 
 def _shapes() -> Iterator[tuple[str, Floats, int]]:

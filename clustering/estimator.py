@@ -1,8 +1,9 @@
 """`StableKMeans`, a scikit-learn estimator whose clusters survive a refit."""
 
-from hashlib import blake2b
-from numbers import Integral
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import Any, Literal, Self
 from warnings import warn
 
 import numpy as np
@@ -14,16 +15,22 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Keys
+from clustering.core.arrays import Floats, Ints
 from clustering.core.distances import Metric, blocks
-from clustering.core.keys import content_keys
+from clustering.core.keys import clocks, first_distinct, key_hashes, substream
 from clustering.core.nearest import distances, nearest_labels, own_rdist
-from clustering.core.problem import Problem
-from clustering.methods.stable import stable_fit
+from clustering.core.problem import Problem, Solution
+from clustering.estimator_inputs import as_dense, as_keys, as_seed, as_start, as_weights
+from clustering.methods.solvers.descent import MAX_ITER, descend
+from clustering.methods.solvers.steps import Kind, Steps
+from clustering.methods.stable import in_order, stable_start
+
+_AUTO_RUNS = 10  # from random rows or a function's centers, as in KMeans
+_ROUNDING = 1e-9  # a run that saves a smaller share of the cost has found the same clusters
 
 
 class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -36,8 +43,26 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
     ----------
     n_clusters : int, default=8
         The number of clusters.
+    init : {"k-means++", "random"}, callable or array-like, default="k-means++"
+        Where Lloyd's algorithm starts. "k-means++" is the stable search from such seeds, and
+        "random" draws rows by key. An array of shape (n_clusters, n_features), or the one that
+        `init(X, n_clusters, random_state=...)` returns, gives the centers and their numbers.
+    n_init : "auto" or int, default="auto"
+        The number of runs, of which the cheapest wins. "auto" is 10 for "random" or a callable,
+        and else 1. One run is the most stable, since one row can decide between near-equal runs.
+    max_iter : int, default=300
+        The most steps of Lloyd's algorithm on all rows, in each run.
+    tol : "auto" or float, default="auto"
+        A run stops once its centers' squared moves sum to `tol` times the features' mean variance.
+        "auto" measures the moves against the clusters' own radius instead.
+    verbose : int, default=0
+        If not 0, print the inertia after each step.
     random_state : int, RandomState or None, default=0
         Refits agree only under the same int.
+    copy_x : bool, default=True
+        Whether a callable `init` gets a copy of X. The estimator itself never changes X.
+    algorithm : {"lloyd"}, default="lloyd"
+        On many rows, it skips distances by the triangle inequality, as Elkan's variant does.
 
     Attributes
     ----------
@@ -46,7 +71,10 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
     inertia_ : float
         The weighted sum of squared distances from the rows to their centers.
     n_iter_ : int
-        The steps of the last run of Lloyd's algorithm.
+        The steps of Lloyd's algorithm on all rows, in the winning run.
+    n_features_in_ : int
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Only if the columns of X are named by strings.
 
     Examples
     --------
@@ -54,9 +82,28 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
     [[0.0, 1.0], [9.0, 1.0]]
     """
 
-    def __init__(self, n_clusters: int = 8, *, random_state: Any = 0) -> None:
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: Any = "k-means++",
+        n_init: int | Literal["auto"] = "auto",
+        max_iter: int = MAX_ITER,
+        tol: float | Literal["auto"] = "auto",
+        verbose: int = 0,
+        random_state: Any = 0,
+        copy_x: bool = True,
+        algorithm: str = "lloyd",
+    ) -> None:
         self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.verbose = verbose
         self.random_state = random_state
+        self.copy_x = copy_x
+        self.algorithm = algorithm
 
     def fit(
         self,
@@ -71,27 +118,37 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         `keys` names each row by a distinct whole number or string. The default, a hash of the
         row's values, is right unless an earlier step, such as a scaler, moves them at a refit.
         """
-        k, seed = checks.whole("n_clusters", self.n_clusters), _seed(self.random_state)
-        given = self._checked(X, reset=True)
-        points = given.astype(np.float64, copy=False)
+        self._check_settings()
+        k, given = int(self.n_clusters), self._checked(X, reset=True)
+        points = np.ascontiguousarray(given, np.float64)
         if len(points) < k:
             raise ValueError(f"n_samples={len(points)} should be >= n_clusters={k}.")
-        weights = _weights(sample_weight, len(points))
-        tags = content_keys(points) if keys is None else _keys(keys, len(points))
-        fit = stable_fit(Problem(points, tags, Metric.fit(points), k, seed, weights))
-        found = len(fit.centers)
-        if found < k:
+        weights, seed = as_weights(sample_weight, len(points)), as_seed(self.random_state)
+        problem = Problem(points, as_keys(keys, points), Metric.fit(points), k, seed, weights)
+        fit = self._cheapest(problem, self._starts(problem, given))
+        if (found := len(first_distinct(points, len(fit.centers)))) < k:
             message = f"X has only {found} distinct points, fewer than n_clusters={k}."
             warn(message, ConvergenceWarning, stacklevel=2)
-        self.cluster_centers_ = fit.centers[np.minimum(np.arange(k), found - 1)].astype(given.dtype)
-        labels = (
-            fit.labels if given.dtype == np.float64 else nearest_labels(*self._with_centers(points))
-        )
+        padded = fit.centers.take(np.arange(k), axis=0, mode="clip")
+        self.cluster_centers_, labels = padded.astype(given.dtype), fit.labels
+        if given.dtype != np.float64:  # rounding the centers can move a border
+            labels = nearest_labels(*self._with_centers(points))
         self.labels_ = labels.astype(np.int32)
         self.inertia_ = _inertia(points, self.cluster_centers_, labels, weights)
-        self.n_iter_ = max(1, fit.n_iter)
-        self._n_features_out = k
+        self.n_iter_, self._n_features_out = fit.n_iter, k
         return self
+
+    def fit_predict(
+        self, X: ArrayLike, y: Any = None, sample_weight: Any = None, *, keys: Any = None
+    ) -> np.ndarray:
+        """`fit`, and then `labels_`."""
+        return self.fit(X, y, sample_weight, keys=keys).labels_
+
+    def fit_transform(
+        self, X: ArrayLike, y: Any = None, sample_weight: Any = None, *, keys: Any = None
+    ) -> np.ndarray:
+        """`fit`, and then `transform`."""
+        return self.fit(X, y, sample_weight, keys=keys).transform(X)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The number of each row's nearest center."""
@@ -109,12 +166,72 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         """Minus the weighted sum of squared distances from the rows to their nearest centers."""
         points, centers, metric = self._with_centers(self._checked(X))
         labels = nearest_labels(points, centers, metric)
-        return -_inertia(points, centers, labels, _weights(sample_weight, len(points)))
+        return -_inertia(points, centers, labels, as_weights(sample_weight, len(points)))
+
+    def _check_settings(self) -> None:
+        checks.whole("n_clusters", self.n_clusters)
+        checks.whole("max_iter", self.max_iter)
+        if self.n_init != "auto":
+            checks.whole('n_init, unless "auto",', self.n_init)
+        if self.tol != "auto":
+            checks.real('tol, unless "auto",', self.tol, 0)
+        if not isinstance(self.verbose, bool | np.bool_):
+            checks.whole("verbose", self.verbose, 0)
+        if not isinstance(self.copy_x, bool | np.bool_):
+            raise ValueError(f"copy_x must be True or False, not {self.copy_x!r}")
+        if self.algorithm != "lloyd":
+            raise ValueError(
+                f'algorithm={self.algorithm!r} is not offered; use "lloyd", which gives the same '
+                'clusters as "elkan" would and also skips distances by the triangle inequality'
+            )
+
+    def _starts(self, problem: Problem, given: np.ndarray) -> Iterator[Floats]:
+        """Each run's (k, d) start. The first run's does not depend on the number of runs."""
+        init, k, d = self.init, problem.k, given.shape[1]
+        name = init if isinstance(init, str) else None
+        if name not in ("k-means++", "random") and not callable(init):
+            yield as_start(init, k, d)
+            if self.n_init not in ("auto", 1):
+                message = f"init gives the centers, so there is one run, not n_init={self.n_init}."
+                warn(message, RuntimeWarning, stacklevel=4)
+            return
+        auto = 1 if name == "k-means++" else _AUTO_RUNS
+        rng = None if name else check_random_state(problem.seed % 2**32)
+        for run in range(auto if self.n_init == "auto" else self.n_init):
+            seed = substream(problem.seed, "run", run) if run else problem.seed
+            if name == "k-means++":
+                yield stable_start(replace(problem, seed=seed))
+            elif name == "random":
+                speeds = problem.masses() / clocks(key_hashes(problem.keys, seed))
+                yield in_order(problem.points[np.argpartition(-speeds, k - 1)[:k]])
+            else:
+                rows = given.copy() if self.copy_x else given
+                yield as_start(init(rows, k, random_state=rng), k, d)
+
+    def _cheapest(self, problem: Problem, starts: Iterator[Floats]) -> Solution:
+        """The best of Lloyd's runs from these starts."""
+        tolerance, min_shift, best = None, 0.0, None
+        if self.tol != "auto":
+            unit = float(np.abs(problem.points).max()) or 1.0  # so that squares stay in range
+            variance = (problem.points / unit).var(axis=0).mean()
+            tolerance, min_shift = 0.0, unit * float(np.sqrt(self.tol * variance))
+        for start in starts:
+            if Metric.fit(start).extreme:
+                problem = replace(problem, metric=Metric(extreme=True))
+            steps = _PrintedSteps(problem, start) if self.verbose else None
+            fit = descend(problem, start, steps, tolerance, self.max_iter, min_shift)
+            if best is None or _saving(problem, best, fit) > _ROUNDING:
+                best = fit
+        assert best is not None
+        if isinstance(self.init, str) and self.init == "random":  # the starts' numbers mean nothing
+            return replace(problem.solution(in_order(best.centers)), n_iter=best.n_iter)
+        return best
 
     def _checked(self, X: Any, reset: bool = False) -> np.ndarray:
         if not reset:
             check_is_fitted(self)
-        return validate_data(self, X, reset=reset, dtype=[np.float64, np.float32])
+        formats, dtypes = ["csr", "csc", "coo"], [np.float64, np.float32]
+        return as_dense(validate_data(self, X, reset=reset, accept_sparse=formats, dtype=dtypes))
 
     def _with_centers(self, given: np.ndarray) -> tuple[Floats, Floats, Metric]:
         """The rows and the centers as float64, and a metric that suits both."""
@@ -124,47 +241,31 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+class _PrintedSteps(Steps):
+    """Steps that are printed as they come, in KMeans's words."""
+
+    def __init__(self, problem: Problem, start: Floats) -> None:
+        super().__init__(problem, start)
+        self._numbers = count()
+        print("Initialization complete")
+
+    @np.errstate(over="ignore")
+    def note(self, kind: Kind, centers: Floats, row: int | None = None) -> None:
+        super().note(kind, centers, row)
+        print(f"Iteration {next(self._numbers)}, inertia {np.exp(self[-1].log_cost):.10g}.")
+
+
+def _saving(problem: Problem, old: Solution, new: Solution) -> float:
+    """The log of the old cost over the new one."""
+    return problem.log_cost(old.centers, old.labels) - problem.log_cost(new.centers, new.labels)
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def _inertia(points: Floats, centers: Floats, labels: Ints, weights: Floats | None) -> float:
     squares = own_rdist(points, centers.astype(np.float64), labels, Metric())
     return float(squares.sum() if weights is None else (squares * weights).sum(where=weights > 0))
-
-
-def _seed(random_state: Any) -> int:
-    if isinstance(random_state, Integral):
-        return checks.whole("random_state", random_state, 0)
-    return int(check_random_state(random_state).randint(2**31))
-
-
-def _weights(sample_weight: Any, n: int) -> Floats | None:
-    if sample_weight is None:
-        return None
-    given = np.full(n, sample_weight) if np.isscalar(sample_weight) else sample_weight
-    weights = check_array(given, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
-    if weights.shape != (n,):
-        raise ValueError(f"sample_weight has the shape {weights.shape}, expected {(n,)}")
-    if weights.min() < 0 or not weights.any():
-        raise ValueError("sample_weight must not be negative, and not all weights may be zero")
-    return weights
-
-
-def _keys(keys: Any, n: int) -> Keys:
-    """Whole numbers are their own keys, whatever array holds them; a string is hashed."""
-    given = np.asarray(keys)
-    if given.shape != (n,):
-        raise ValueError(f"keys must hold one whole number or string for each of the {n} rows")
-    if given.dtype.kind not in "iu":
-        given = np.fromiter(map(_key, given.tolist()), np.uint64, n)
-    return checks.as_keys(given, n)
-
-
-def _key(value: Any) -> int:
-    if isinstance(value, Integral) or (isinstance(value, float) and value.is_integer()):
-        return int(value) % 2**64
-    if not isinstance(value, str):
-        raise ValueError(f"keys must be whole numbers or strings, not {value!r}")
-    return int.from_bytes(blake2b(value.encode(), digest_size=8).digest(), "little")

@@ -1,17 +1,21 @@
 import itertools
 import subprocess
 import sys
+from contextvars import copy_context
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from clustering.core.cancellation import WATCHER
 from clustering.core.distances import Metric
-from clustering.core.nearest import nearest_labels
+from clustering.core.nearest import NearestCenters, nearest_labels
 from clustering.limits import EXACT_ROWS
 from clustering.methods.race import dl_sampling
-from clustering.methods.solvers import descent
+from clustering.methods.solvers import descent, grid
+from clustering.methods.solvers.cells import summarize
 from clustering.methods.solvers.grid import grid_cells
+from clustering.methods.solvers.starts import ward
 from clustering.methods.solvers.steps import Steps
 from clustering.methods.table import SOLVERS
 from tests.helpers import problem_of
@@ -82,6 +86,99 @@ def test_bounds_never_hide_a_change_of_label(kind):
     points = odd_data(12_000)[kind]
     fit = solve("descent", points, None, points[dl_sampling(points, 6)])
     assert np.array_equal(fit.labels, Metric.fit(points).nearest(points, fit.centers)[0])
+
+
+@pytest.mark.parametrize("d", [1, 2, 30, 500])
+def test_rows_within_float32_rounding_of_a_border_get_the_exact_label(d):
+    rng = np.random.default_rng(d)
+    centers = rng.normal(size=(5, d)) * [[1], [1], [1], [30], [1e3]]
+    a, b = centers[rng.integers(5, size=(2, 4_000))]
+    points = (a + b) / 2 + (a - b) * rng.normal(size=(4_000, 1)) * np.logspace(-12, -3, 4_000)[
+        :, None
+    ]
+    rdist = ((points - centers[:, None]) ** 2).sum(axis=2)
+    labels, margins = NearestCenters(points, centers, Metric()).locate(centers)
+    first, second = np.sort(rdist, axis=0)[:2]
+    assert np.array_equal(labels, Metric().nearest(points, centers)[0])
+    assert np.array_equal(labels, nearest_labels(points, centers, Metric()))
+    assert (margins <= 1 - np.sqrt(first / second) + 1e-6).all()
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_both_ways_of_keeping_the_books_take_the_same_steps(decimals):
+    points = blobs(2_000, 4, spread=3).round(decimals)
+    problem, start = problem_of(points, 7), points[dl_sampling(points, 7)]
+    both = descent.Memberships(problem, start), descent.Bounds(problem, start)
+    assert descent.lloyd(both[0], 300) == descent.lloyd(both[1], 300) > 3
+    assert np.array_equal(both[0].labels, both[1].labels)
+    np.testing.assert_allclose(both[0].centers, both[1].centers, atol=1e-12)
+
+
+def test_the_center_of_a_repeated_far_value_is_exact():
+    points = np.vstack([blobs(200, 2), np.full((37, 2), 9.97e36)])
+    centers = solve("descent", points, None, points[[0, -1]]).centers
+    np.testing.assert_allclose(centers[0], points[:200].mean(axis=0))
+    assert (centers[1] == 9.97e36).all()
+
+
+@pytest.mark.parametrize(
+    ("n", "ell"),
+    [
+        (descent.SMALL // 4, 2),
+        (int(descent.MEDIUM * descent.SMALL / 4), 2),
+        (4 * grid.CELLS * grid.ROWS + grid.ROWS - 1, 2),
+        (4 * grid.CELLS + grid.ROWS - 1, 1),
+    ],
+)
+def test_the_row_that_crosses_a_threshold_moves_few_others(n, ell):
+    moved = []
+    for seed in range(15):  # a round cloud, on which the centers can turn at no cost
+        points = np.random.default_rng(seed).normal(size=(n + 1, 2))
+        before, after = (solve("descent", points[:m], None, points[:4], ell) for m in (n, n + 1))
+        moved.append(np.count_nonzero(before.labels != after.labels[:n]))
+    assert np.median(moved) < np.sqrt(n) / 2  # the standard error of half the rows
+
+
+@pytest.mark.parametrize("n", [100, 1_000, 2_000])
+def test_one_more_row_leaves_nearly_all_cells_as_they_were(n):
+    problem = problem_of(blobs(n + 1, 4), 4)
+    before, after = (summarize(problem.take(slice(m)), 4, 100, 1_000).problem for m in (n, n + 1))
+    _, old, new = np.intersect1d(before.keys, after.keys, return_indices=True)
+    assert len(old) >= before.n - 2
+    assert np.mean(np.isclose(before.weights[old], after.weights[new], rtol=0.02)) > 0.8
+
+
+def test_mergers_match_scipys():
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    stack = np.random.default_rng(0).random((3, 20, 2))
+    means, costs = ward(stack, np.ones((3, 20)), 4)
+    for points, found, cost in zip(stack, means, costs.T, strict=True):
+        tree = linkage(points, "ward")
+        labels = fcluster(tree, 4, "maxclust")
+        expected = [points[labels == label].mean(axis=0) for label in set(labels)]
+        np.testing.assert_allclose(cost, tree[:16, 2] ** 2 / 2, rtol=1e-4)
+        np.testing.assert_allclose(np.sort(found, axis=0), np.sort(expected, axis=0))
+
+
+@pytest.mark.parametrize(("name", "n"), [("descent", 300), ("descent", 20_000), ("swap", 3_000)])
+def test_abandoned_work_ends_at_its_next_step(name, n):
+    points, calls = np.random.default_rng(0).random((n, 2)), []
+
+    def run(allowed):
+        def watcher():
+            calls.append(None)
+            if len(calls) > allowed:
+                raise InterruptedError
+
+        calls.clear()
+        WATCHER.set(watcher)
+        return solve(name, points, None, points[:9])
+
+    fit = copy_context().run(run, np.inf)
+    assert len(calls) >= fit.n_iter
+    with pytest.raises(InterruptedError):
+        copy_context().run(run, len(calls) - 1)
 
 
 @pytest.mark.parametrize(("n", "d"), [(200, 2), (20_000, 2), (9_000, 9)])

@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.core.arrays import Floats, Ints, Mask
+from clustering.core.cancellation import checkpoint
 from clustering.core.distances import BLOCK, TINY, Metric, blocks, first_true, least
 
 type Singles = NDArray[np.float32]
 
 PRODUCT = 500_000  # multiplications; past this, BLAS starts threads, which stall on a busy machine
-_PIECE = 8  # rows of a product at a time, at least; with fewer, BLAS only waits for memory
+_PIECE = 4  # rows of a product; smaller pieces would lose more time than the threads do
 _TABLE = 2**17  # entries of a float32 table that stays in the processor's cache
 _LARGEST = 2.0**48  # the greatest coordinate after scaling: sums of its squares still fit a float32
 _UNDERFLOW = 1e-30  # more than all the terms of a product that are too small for a float32
@@ -47,7 +48,8 @@ def matmul(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return left.dot(right)
     rows = left.reshape(-1, len(right))
     out = np.empty((len(rows), right.shape[1]), right.dtype)
-    for block in blocks(len(rows), max(_PIECE, PRODUCT // right.size)):
+    size = PRODUCT // right.size
+    for block in blocks(len(rows), size if size >= _PIECE else len(rows)):
         np.matmul(rows[block], right, out=out[block])
     return out.reshape(*left.shape[:-1], -1)
 
@@ -98,8 +100,10 @@ class NearestCenters:
         factors = self._factors_of(centers)
         slack = self._slack if rows is None else self._slack.take(rows)
         labels, margins = np.empty(len(slack), np.intp), np.empty(len(slack), np.float32)
-        size = min(BLOCK, _TABLE // len(factors), PRODUCT // factors.size)
-        for block in blocks(len(slack), max(32, size)):
+        size = max(32, min(BLOCK, _TABLE // len(factors), PRODUCT // factors.size))
+        for block in blocks(len(slack), size):
+            if block.stop % BLOCK < size:  # once in a block of rows, however small the tables
+                checkpoint()
             terms = self._terms[:, block] if rows is None else self._terms.take(rows[block], axis=1)
             labels[block], (first, second) = least(factors @ terms, 2)
             upper = first * self._stretch + slack[block]
@@ -117,7 +121,8 @@ def nearest_labels(points: Floats, centers: Floats, metric: Metric) -> Ints:
     if n * k <= 8_000:  # too few distances to repay setting up the product
         return metric.table(points, centers).argmin(axis=0)
     labels = np.empty(n, np.intp)
-    for block in blocks(n, max(256, min(2 * _TABLE // k, PRODUCT // (_PIECE * (d + 2))))):
+    for block in blocks(n, max(256, min(2 * _TABLE // k, PRODUCT // (2 * _PIECE * (d + 2))))):
+        checkpoint()
         labels[block] = first_true(NearestCenters(points[block], centers, metric).members(centers))
     return labels
 

@@ -114,9 +114,10 @@ def lloyd(
     problem, metric, enough = clusters.problem, clusters.problem.metric, math.inf
     # Whoever limits the steps, or wants the fixed point, gets plain steps only.
     on_grid = tolerance and max_iter >= MAX_ITER and grid_steps(problem, len(clusters.centers))
+    grid_at = 1 + _PLAIN_STEPS * (metric.ell == 2) if on_grid else 0
     for n_iter in range(1, max_iter + 1):
         checkpoint()
-        if on_grid and n_iter == 1 + _PLAIN_STEPS * (metric.ell == 2):
+        if n_iter == grid_at:
             grid = grid_cells(problem, clusters.centers, clusters.labels)
             # A tighter tolerance there leaves the rows only a step or two to take.
             ahead = descend(grid, clusters.centers, steps, 0.7 * tolerance, int(on_grid))
@@ -127,7 +128,7 @@ def lloyd(
             steps.note("move", centers)
         if not changed or (min_shift and math.hypot(*(centers - before).flat) <= min_shift):
             break
-        if tolerance and n_iter > 1:  # from a row, Weiszfeld's first step can be short
+        if tolerance and (n_iter > 1 or grid_at == 1):  # a first step from a row can be short
             shift = metric.log_cost(metric.rdist(centers, before), clusters.masses)
             if shift <= enough:  # the cost falls, so measure it before stopping
                 enough = problem.log_cost(centers, clusters.labels) + metric.ell * np.log(tolerance)

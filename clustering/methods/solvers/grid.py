@@ -42,7 +42,8 @@ def grid_cells(problem: Problem, centers: Floats, labels: Ints) -> Problem:
         places = (offsets[:, block] * shrink.take(labels[block])).astype(np.float32)
         places /= np.sqrt(1 + places * places)  # within ±1
         for axis in (places * (side / 2 - 1e-3) + side / 2).astype(np.int32):
-            cells[block] = cells[block] * slots + axis
+            cells[block] *= slots
+            cells[block] += axis
     if problem.weights is not None:
         offsets *= problem.weights
     masses = tally(cells, problem.weights)

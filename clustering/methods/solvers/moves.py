@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustering.core.arrays import Floats, Ints
+from clustering.core.cancellation import checkpoint
 from clustering.core.distances import BLOCK, Metric, blocks
-from clustering.core.nearest import distances
 from clustering.core.problem import NOISE, Problem, Solution
 
 _HALVINGS = 12  # a step that still raises the cost at 1/4,096 of its length is not taken
@@ -32,17 +32,18 @@ class Means:
 
     def __init__(self, points: Floats, weights: Floats | None, anchors: Floats, labels: Ints):
         self._points, self._weights, self._anchors = points, weights, anchors
-        self._sums = np.zeros(anchors.shape)
-        self.masses = np.zeros(len(anchors))
-        for block in blocks(len(points), max(1_024, 4 * BLOCK // points.shape[1])):
-            self._add(points[block], labels[block], None if weights is None else weights[block])
+        self._sums, self.masses = np.zeros(anchors.shape), np.zeros(len(anchors))
+        self._add(points, labels, weights)
 
     def _add(self, points: Floats, labels: Ints, weights: Floats | None) -> None:
-        k, offsets = len(self._anchors), offsets_from(points, self._anchors, labels)
-        if weights is not None:
-            offsets *= weights
-        self._sums += totals(offsets, labels, k)
+        k, d = self._anchors.shape
         self.masses += tally(labels, weights, k)
+        for block in blocks(len(points), max(1_024, 4 * BLOCK // d)):
+            checkpoint()
+            offsets = offsets_from(points[block], self._anchors, labels[block])
+            if weights is not None:
+                offsets *= weights[block]
+            self._sums += totals(offsets, labels[block], k)
 
     def transfer(self, rows: Ints, old: Ints, new: Ints) -> None:
         """Move rows from their old clusters to their new ones."""
@@ -69,7 +70,10 @@ def downhill(
     """
     (k, d), ell = centers.shape, metric.ell
     offsets = offsets_from(points, centers, labels)
-    lengths = distances(metric.rdist(offsets.T, np.zeros(d)), metric)
+    if metric.extreme:
+        lengths = metric.rdist(offsets.T, np.zeros(d))
+    else:
+        lengths = np.sqrt(np.einsum("ij,ij->j", offsets, offsets))
     radii = np.full(k, 1e-300 if metric.relative else 1.0)
     if metric.relative:  # each cluster is measured by its own farthest point
         np.maximum.at(radii, labels, lengths)

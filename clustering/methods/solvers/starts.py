@@ -10,7 +10,7 @@ from clustering.core.problem import Problem
 from clustering.methods.solvers.descent import Memberships, lloyd
 from clustering.methods.solvers.swaps import keyed_numbers, short_hashes
 
-_SOFT_STEPS = 10  # more steps lower the cost a little, but make the result no more stable
+_SOFT_STEPS = 10  # more steps lower the cost a little, but hardly add to the stability
 _SURPLUS = 3  # groups for each center, so that hardly any true cluster is left without one
 _STEPS = 5  # enough to rank the starts; local search finishes the best
 
