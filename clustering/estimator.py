@@ -18,12 +18,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import Metric, blocks
-from clustering.core.keys import clocks, first_distinct, key_hashes, substream
+from clustering.core import Floats, Ints, Metric, Problem, Solution, blocks, checks, key_hashes
+from clustering.core.keys import clocks, first_distinct, substream
 from clustering.core.nearest import distances, nearest_labels, own_rdist
-from clustering.core.problem import Problem, Solution
 from clustering.estimator_inputs import as_dense, as_keys, as_seed, as_start, as_weights
 from clustering.methods.solvers.descent import MAX_ITER, descend
 from clustering.methods.solvers.steps import Kind, Steps

@@ -9,8 +9,7 @@ from scipy.sparse import issparse
 from sklearn.utils import check_array, check_random_state
 
 from clustering import limits
-from clustering.core import checks
-from clustering.core.arrays import Floats, Keys
+from clustering.core import Floats, Keys, checks
 from clustering.core.keys import content_keys
 
 

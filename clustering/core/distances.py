@@ -19,8 +19,10 @@ _ORDINARY = 1e60  # within 1e±60, squares and their sums stay far inside the ra
 
 
 def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
-    """Consecutive slices that cover n rows."""
-    return (slice(start, min(start + size, n)) for start in range(0, n, size))
+    """Consecutive slices that cover n rows, with a checkpoint before each."""
+    for start in range(0, n, size):
+        checkpoint()
+        yield slice(start, min(start + size, n))
 
 
 def for_passes(points: Floats) -> Floats:
@@ -159,7 +161,6 @@ class Metric:
         """Each point's nearest center, and the (count, n) rdists to its 1 or 2 nearest."""
         labels, rdist = np.empty(len(points), np.intp), np.empty((count, len(points)))
         for block in blocks(len(points), min(BLOCK, 1 + _TABLE // len(centers))):
-            checkpoint()
             table = self.table(for_passes(points[block]), centers)
             labels[block], rdist[:, block] = least(table, count)
         return labels, rdist

@@ -17,7 +17,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.core.arrays import Floats, Ints, Mask
-from clustering.core.cancellation import checkpoint
 from clustering.core.distances import BLOCK, TINY, Metric, blocks, first_true, least
 
 type Singles = NDArray[np.float32]
@@ -102,8 +101,6 @@ class NearestCenters:
         labels, margins = np.empty(len(slack), np.intp), np.empty(len(slack), np.float32)
         size = max(32, min(BLOCK, _TABLE // len(factors), PRODUCT // factors.size))
         for block in blocks(len(slack), size):
-            if block.stop % BLOCK < size:  # once in a block of rows, however small the tables
-                checkpoint()
             terms = self._terms[:, block] if rows is None else self._terms.take(rows[block], axis=1)
             labels[block], (first, second) = least(factors @ terms, 2)
             upper = first * self._stretch + slack[block]
@@ -122,7 +119,6 @@ def nearest_labels(points: Floats, centers: Floats, metric: Metric) -> Ints:
         return metric.table(points, centers).argmin(axis=0)
     labels = np.empty(n, np.intp)
     for block in blocks(n, max(256, min(2 * _TABLE // k, PRODUCT // (2 * _PIECE * (d + 2))))):
-        checkpoint()
         labels[block] = first_true(NearestCenters(points[block], centers, metric).members(centers))
     return labels
 

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.core import checks
-from clustering.core.arrays import Floats, Ints, Progress, unwatched
-from clustering.core.keys import generator
+from clustering.core import Floats, Ints, Problem, Progress, Solution, checks, generator, unwatched
 from clustering.core.nearest import distances, own_rdist
-from clustering.core.problem import Problem, Solution
 from clustering.measures.matching import compare
 from clustering.methods.solvers.descent import descend
 from clustering.methods.stable import SETTLED, stable_start

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.keys import generator, substream
+from clustering.core import Floats, Ints, Problem, generator
+from clustering.core.keys import substream
 from clustering.core.nearest import NearestCenters, at_risk, drift, nearest_labels
-from clustering.core.problem import Problem
 from clustering.methods.solvers.cells import Cells, part, summarize
 from clustering.methods.solvers.descent import descend
 from clustering.methods.solvers.moves import Means, offsets_from, tally, totals

@@ -8,11 +8,10 @@ Gaussian clouds reach 0.4 at about 3.3 standard deviations apart, in any dimensi
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Mask
+from clustering.core import Floats, Mask, Problem, generator, key_hashes
 from clustering.core.distances import least
-from clustering.core.keys import generator, key_hashes, uniforms
+from clustering.core.keys import uniforms
 from clustering.core.nearest import distances, nearest_labels
-from clustering.core.problem import Problem
 from clustering.inspection.resampling import overlaps
 
 _ROWS = 16_000  # measured in all, shared equally among the clusters

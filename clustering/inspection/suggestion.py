@@ -11,9 +11,8 @@ from itertools import combinations
 import numpy as np
 
 from clustering import limits
-from clustering.core.arrays import Floats, Ints, Progress, unwatched
+from clustering.core import Floats, Ints, Problem, Progress, unwatched
 from clustering.core.nearest import nearest_labels
-from clustering.core.problem import Problem
 from clustering.inspection.resampling import Resampler, jaccards, overlaps
 from clustering.inspection.separation import separations
 from clustering.inspection.verdicts import FEWEST, SEPARATED, STABLE

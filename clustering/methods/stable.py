@@ -15,8 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.core.arrays import Floats
-from clustering.core.problem import Problem, Solution
+from clustering.core import Floats, Problem, Solution
 from clustering.methods.interface import Method
 from clustering.methods.race import race_seeds
 from clustering.methods.solvers.cells import Cells, summarize
@@ -37,12 +36,10 @@ class Stable(Method):
     label = "StableKMeans"
     about = "The race, then Lloyd and swaps, with every random choice tied to a row."
     order_free = numbered = True
+    arrivals = 400
 
     def solve(self, problem: Problem, state: None) -> Solution:
         return stable_fit(problem)
-
-    def stream_limit(self, problem: Problem) -> int:
-        return 400
 
 
 class Cheapest(Stable):

@@ -9,11 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.cancellation import checkpoint
-from clustering.core.keys import clocks, coordinate_hashes, key_hashes
+from clustering.core import Floats, Ints, Problem, checkpoint, key_hashes
+from clustering.core.keys import clocks, coordinate_hashes
 from clustering.core.nearest import nearest_labels, own_rdist
-from clustering.core.problem import Problem
 from clustering.methods.coreset import chance
 from clustering.methods.race import race_seeds
 from clustering.methods.solvers.moves import Means, tally

@@ -8,11 +8,9 @@ import math
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.cancellation import checkpoint
+from clustering.core import Floats, Ints, Problem, Solution, checkpoint
 from clustering.core.distances import first_true
 from clustering.core.nearest import PRODUCT, NearestCenters, at_risk, drift, matmul, own_rdist
-from clustering.core.problem import Problem, Solution
 from clustering.methods.solvers.grid import grid_cells, grid_steps
 from clustering.methods.solvers.moves import Means, downhill, tally
 from clustering.methods.solvers.steps import Steps

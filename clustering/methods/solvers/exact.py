@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats
+from clustering.core import Floats, Problem, Solution
 from clustering.core.keys import coordinate_hashes
-from clustering.core.problem import Problem, Solution
 from clustering.limits import EXACT_ROWS
 from clustering.methods.solvers.moves import best_centers, tally
 from clustering.methods.solvers.steps import Steps

@@ -8,9 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.distances import blocks
-from clustering.core.problem import Problem
+from clustering.core import Floats, Ints, Problem, blocks
 from clustering.methods.solvers.moves import offsets_from, tally, totals
 
 ROWS = 8  # for each cell, at least; with fewer, building the grid takes longer than it saves

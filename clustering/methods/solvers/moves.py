@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from clustering.core.arrays import Floats, Ints
-from clustering.core.cancellation import checkpoint
-from clustering.core.distances import BLOCK, Metric, blocks
-from clustering.core.problem import NOISE, Problem, Solution
+from clustering.core import NOISE, Floats, Ints, Metric, Problem, Solution, blocks
+from clustering.core.distances import BLOCK
 
 _HALVINGS = 12  # a step that still raises the cost at 1/4,096 of its length is not taken
 _SETTLING = 25  # steps from a mean, after which a cost is within about 0.01% of its least
@@ -39,7 +37,6 @@ class Means:
         k, d = self._anchors.shape
         self.masses += tally(labels, weights, k)
         for block in blocks(len(points), max(1_024, 4 * BLOCK // d)):
-            checkpoint()
             offsets = offsets_from(points[block], self._anchors, labels[block])
             if weights is not None:
                 offsets *= weights[block]

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.core.arrays import Floats
-from clustering.core.distances import TINY, Metric
-from clustering.core.problem import Problem
+from clustering.core import Floats, Metric, Problem
+from clustering.core.distances import TINY
 from clustering.methods.solvers.descent import Memberships, lloyd
 from clustering.methods.solvers.swaps import keyed_numbers, short_hashes
 

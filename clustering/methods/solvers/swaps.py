@@ -8,12 +8,8 @@ the same rows are tried.
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.core.arrays import Floats, Keys
-from clustering.core.cancellation import checkpoint
-from clustering.core.distances import blocks
-from clustering.core.keys import key_hashes
+from clustering.core import Floats, Keys, Problem, Solution, blocks, checkpoint, key_hashes
 from clustering.core.nearest import Singles
-from clustering.core.problem import Problem, Solution
 from clustering.methods.solvers.descent import descend
 from clustering.methods.solvers.steps import Steps
 
