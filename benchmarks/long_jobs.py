@@ -30,13 +30,13 @@ JOBS: dict[str, Job] = {
     "the coreset with swaps": ("", {}, _HARD | {"left": "coreset", "solver": "swap"}),
     "every row's TV": ("sensitivity", {"runs-16": "2,048"}, _HARD),
     "all methods compared": ("algorithms", {"algorithms-tab": "All compared"}, {"k": 200}),
-    "Inspect": ("inspect", {}, {"k": 200}),
+    "a stream": ("stream", {}, _HARD),
     "scikit-learn's KMeans": ("", {}, {"k": 200, "n_init": 50}),
     "a method that never ends": ("", {}, {"right": "endless.py"}),
 }
-_CLICKS = 30
+_CLICKS = 20
 _WARM_UP = 3.0  # seconds for the job to get under way
-_TICK, _QUIET = 0.05, 3.0  # the server is at rest once it has been idle for so many seconds
+_TICK, _QUIET = 0.05, 2.0  # the server is at rest once it has been idle for so many seconds
 
 
 def _processor_seconds(server: Server) -> dict[int, float]:

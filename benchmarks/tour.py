@@ -49,7 +49,8 @@ def tour(user: Visitor, file: Path) -> Iterator[tuple[str, float]]:
     yield from clicks("Sensitivity", "Sensitivity", "Exactly", "The theorems")
     yield from choices("Sensitivity", "Vary", "clusters k", "power ℓ", "coreset size m", "jitter ε")
     yield from clicks("Sensitivity", "Pitfalls")
-    ideas = ("compare two histograms", "drop the coreset's jitter", "take the TV of Lloyd's means")
+    ideas = ["start from the old centers", "compare two histograms", "drop the coreset's jitter"]
+    ideas.append("take the TV of Lloyd's means")
     yield from choices("Sensitivity", "Why not", *ideas)
     yield from clicks("Stream", "Stream")
     rivals = (
