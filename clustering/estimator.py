@@ -46,7 +46,8 @@ class StableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMix
         `init(X, n_clusters, random_state=...)` returns, gives the centers and their numbers.
     n_init : "auto" or int, default="auto"
         The number of runs, of which the cheapest wins. "auto" is 10 for "random" or a callable,
-        and else 1. One run is the most stable, since one row can decide between near-equal runs.
+        and else 1. More runs are more stable where one clustering is clearly the cheapest, and
+        less so where one row can decide between near-equal ones.
     max_iter : int, default=300
         The most steps of Lloyd's algorithm on all rows, in each run.
     tol : "auto" or float, default="auto"
