@@ -25,6 +25,7 @@ _MOST = 4  # processes at work at once; each takes about 150 MB
 _IDLE = 3  # processes kept for later calls, since a new one takes a second to load its libraries
 _GRACE = 0.3  # seconds for an abandoned call to finish, and so to save its process
 _POLL = 0.05
+_NICE = 5  # on a shared core, a click then gets three times the worker's share
 
 _places, _lock = threading.Semaphore(_MOST), threading.Lock()
 _idle: list[_Worker] = []
@@ -122,6 +123,8 @@ def serve() -> None:
     os.dup2(2, 1)  # what a method prints goes to the terminal, and not among the answers
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(_NICE)
     waiting = SimpleQueue[tuple[Callable[..., object], tuple[Any, ...]]]()
 
     def listen() -> None:
