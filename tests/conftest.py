@@ -1,6 +1,9 @@
 import pytest
+from playwright.sync_api import expect
 
 from scripts import driver
+
+expect.set_options(timeout=30_000)  # on a busy machine, Plotly alone can take seconds to load
 
 
 @pytest.fixture(scope="session")

@@ -117,6 +117,7 @@ def test_drawing_on_an_empty_canvas(visit):
     user = visit("/data")
     user.click("Draw")
     user.click("Start an empty 2D canvas")
+    expect(user.page.locator(".ks-board")).to_have_attribute("data-rows", "0")
     box = user.page.locator(".ks-frame").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     user.drag((x - 200, y), (x - 100, y + 50))

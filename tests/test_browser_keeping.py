@@ -80,7 +80,7 @@ def test_a_reload_brings_back_the_table_the_history_and_the_tab(visit):
     user.page.keyboard.press("Control+y")
     shows(user, "196 rows").click("Inspect")
     user.click("Choosing k")
-    user.page.wait_for_timeout(300)
+    user.page.wait_for_timeout(2_000)  # for the browser to store the choice
     user.page.reload()
     expect(shows(user, "196 rows").page.locator(".js-plotly-plot")).to_be_visible()
     user.click("Download")
